@@ -12,7 +12,7 @@ import { VERSION } from "../local/version.ts";
 import type { Browser } from "./types.ts";
 
 const PATIENCE_MS = 4000;
-/** With no page or panel to wake it, a worker that Chrome has ended starts again at its half-minute alarm. */
+/** A worker that was killed while idle, with no page or panel to wake it, starts again at its half-minute alarm. */
 const WORKER_RETURN_MS = 35_000;
 const LOOK_AGAIN_MS = 50;
 const GREETING_TIMEOUT_MS = 10_000;

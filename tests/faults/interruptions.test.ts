@@ -44,13 +44,10 @@ const send = (method, params) => chrome.browser.pipe.send(method, params);
 
 const faults = {
   "the bridge is killed": () => process.kill(bridgesOf(widgeon)[0].pid, "SIGKILL"),
-  "the worker is ended": async () => send("Target.closeTarget", { targetId: (await workerOf(chrome)).targetId }),
+  "the worker is ended": () => endWorker(chrome),
   "the tab is closed": async ({ url }) =>
     send("Target.closeTarget", { targetId: (await chrome.findTab(url)).targetId }),
-  "the tab's process is killed": async () => {
-    const { processInfo } = await send("SystemInfo.getProcessInfo");
-    for (const { id } of processInfo.filter(isPageProcess)) process.kill(id, "SIGKILL");
-  },
+  "the tab's process is killed": () => killRenderers(chrome, { ofExtension: false }),
   "the extension is reloaded": () => send("Extensions.loadUnpacked", { path: builtExtension }),
   "the browser is killed": async () => {
     chrome.browser.process.kill("SIGKILL");
@@ -71,8 +68,16 @@ const recoveries = {
   },
 };
 
-function isPageProcess({ type, id }) {
-  return type === "renderer" && !execFileSync("ps", ["-ww", "-o", "args=", "-p", id]).includes("--extension-process");
+async function endWorker(opened) {
+  await opened.browser.pipe.send("Target.closeTarget", { targetId: (await workerOf(opened)).targetId });
+}
+
+async function killRenderers({ browser }, { ofExtension }) {
+  const { processInfo } = await browser.pipe.send("SystemInfo.getProcessInfo");
+  for (const { id } of processInfo.filter(({ type }) => type === "renderer")) {
+    const args = execFileSync("ps", ["-ww", "-o", "args=", "-p", id]);
+    if (args.includes("--extension-process") === ofExtension) process.kill(id, "SIGKILL");
+  }
 }
 
 describe.each(Object.keys(faults))("when %s", (fault) => {
@@ -166,12 +171,16 @@ test("a mistaken action stops its chain even while the link is being made again"
   expect(shop.submitted).toEqual([]);
 });
 
-test("a worker that is ended with no page or panel to wake it is waited for", async () => {
+test.each([
+  ["is ended", endWorker],
+  ["loses its process", (quiet) => killRenderers(quiet, { ofExtension: true })],
+])("a worker that %s, with no page or panel to wake it, is back before the slow alarm", async (_how, kill) => {
   const alone = startWidgeon();
   const [quiet, agent] = await Promise.all([openBrowser(alone, { panel: "none" }), attachAgent(alone)]);
   expect(await agent.run("return api.tabs()")).toEqual([]);
   const [{ pid }] = bridgesOf(alone);
-  await quiet.browser.pipe.send("Target.closeTarget", { targetId: (await workerOf(quiet)).targetId });
-  await expect.poll(() => bridgesOf(alone).map((bridge) => bridge.pid), PATIENCE).not.toContain(pid);
+  await kill(quiet);
+  const newBridges = () => bridgesOf(alone).filter((bridge) => bridge.pid !== pid);
+  await expect.poll(newBridges, { ...PATIENCE, timeout: 15_000 }).toHaveLength(1);
   expect(await agent.run("return api.tabs()")).toEqual([]);
 });

@@ -13,11 +13,12 @@ import {
 import { answerWith, Peer } from "../../../shared/protocol/peer.ts";
 import type { BridgeRequests } from "../../../shared/protocol/requests.ts";
 import { browser } from "../../browser.ts";
+import { noteWork, startAlarm } from "./alarm.ts";
 import { browserName, greeting, profileTag } from "./identity.ts";
 import { SessionLink } from "./session-link.ts";
 import { setLinkStatus } from "./status.ts";
 
-/** After these, the alarm tries every half minute. */
+/** After these, only the alarm tries. */
 const RETRY_DELAYS_MS = [100, 500, 1000, 2000, 4000];
 
 let isOpen = false;
@@ -54,6 +55,7 @@ function connectToBridge(): void {
   const bridge = new Peer<BridgeRequests>(sender(BRIDGE_LINK), answerWith({}));
 
   port.onMessage.addListener((frame: Frame) => {
+    noteWork();
     if (frame.type === "close") {
       links.get(frame.link)?.end();
       links.delete(frame.link);
@@ -85,7 +87,6 @@ export function startLink(): void {
   browser.runtime.onStartup.addListener(connectToBridge);
   browser.runtime.onConnect.addListener(connectToBridge);
   browser.runtime.onMessage.addListener(connectToBridge);
-  browser.alarms.onAlarm.addListener(connectToBridge);
-  void browser.alarms.create("reconnect", { periodInMinutes: 0.5 });
+  startAlarm(connectToBridge);
   connectToBridge();
 }
