@@ -2,18 +2,17 @@
 import path from "node:path";
 import { crx } from "@crxjs/vite-plugin";
 import { build, defineConfig, type Plugin, type UserConfig } from "vite";
+import { pageScripts } from "./host/packaging/page-scripts.ts";
 import { zipExtension } from "./host/packaging/zip-extension.ts";
 import manifest from "./manifest.json" with { type: "json" };
 import project from "./package.json" with { type: "json" };
 
 const root = import.meta.dirname;
 
-/** crxjs lists injectable scripts as web-accessible, which would let any page detect Widgeon. */
-const hideFromPages = {
-  name: "widgeon:hide-from-pages",
-  enforce: "post" as const,
-  renderCrxManifest: (built: object): object => ({ ...built, web_accessible_resources: undefined }),
-};
+const CHROME = "chrome125";
+const CONTENT_SCRIPTS = ["main", "reader", "rare-input", "secrets", "teach", "recorder"].map((name) =>
+  path.join(root, `extension/content/${name}.ts`),
+);
 
 /** `import source from "./file.ts?sandbox"` gives that module as one script, whose exports land in `sandboxed`. */
 const sandboxScripts: Plugin = {
@@ -35,11 +34,11 @@ const sandboxScripts: Plugin = {
 const extension: UserConfig = {
   plugins: [
     crx({ manifest: { ...manifest, version: project.version } }),
-    hideFromPages,
+    pageScripts(CONTENT_SCRIPTS, CHROME),
     zipExtension(path.join(root, "dist/extension"), path.join(root, "dist/widgeon-extension.zip")),
   ],
   oxc: { jsx: { importSource: "preact" } },
-  build: { outDir: "dist/extension", target: "chrome125", modulePreload: false, license: { fileName: "licenses.md" } },
+  build: { outDir: "dist/extension", target: CHROME, modulePreload: false, license: { fileName: "licenses.md" } },
 };
 
 /** Libraries are bundled, since a few files load far sooner than a few hundred. `dependencies` stay outside. */

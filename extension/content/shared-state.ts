@@ -1,4 +1,4 @@
-// What the scripts injected into one document have in common. Element ids appear as globals here, so the key is a symbol.
+// What is remembered about this document between calls.
 
 export interface Memory {
   /** The named ancestors and the element itself, as a path. */
@@ -33,7 +33,4 @@ class SharedState {
   salt = 0;
 }
 
-const KEY = Symbol.for("widgeon");
-
-export const state: SharedState = Reflect.get(globalThis, KEY) ?? new SharedState();
-Reflect.set(globalThis, KEY, state);
+export const state = new SharedState();

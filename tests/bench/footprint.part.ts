@@ -49,12 +49,13 @@ beforeAll(async () => {
 afterAll(() => publish("benchmarks", "Footprint", [["What", "Measured", "Goal"], ...rows]));
 
 test("content scripts", () => {
-  const scripts = filesUnder(path.join(PROJECT, "dist/extension/extension/content"));
-  const kilobytes = (file: string) => Math.round(fs.statSync(file).size / 1000);
-  const main = scripts.find((file) => file.endsWith("main.js"));
+  const scripts = filesUnder(path.join(PROJECT, "dist/extension/content")).filter((file) => file.endsWith(".js"));
+  const kilobytes = (files: string[]) =>
+    Math.round(files.reduce((sum, file) => sum + fs.statSync(file).size, 0) / 1000);
+  const main = scripts.filter((file) => ["core.js", "main.js"].includes(path.basename(file)));
   const others = scripts
-    .filter((file) => file !== main)
-    .map((file) => `${path.basename(file, ".js")} ${kilobytes(file)} KB`);
+    .filter((file) => !main.includes(file))
+    .map((file) => `${path.basename(file, ".js")} ${kilobytes([file])} KB`);
   rows.push(
     ["Content script", `${kilobytes(main)} KB`, verdict("60 KB", kilobytes(main) <= 60)],
     ["Scripts added on first use", others.join(", "), undefined],

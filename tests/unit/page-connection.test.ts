@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { PAGE_PORT } from "../../shared/protocol/page.ts";
 
-vi.mock("../../extension/worker/page/scripts.ts", () => ({ MAIN_SCRIPT: "main.js" }));
+vi.mock("../../extension/worker/page/scripts.ts", () => ({ MAIN_SCRIPT: ["main.js"] }));
 
 // Chrome has this, and Node 20 does not.
 Promise.withResolvers ??= () => {

@@ -14,7 +14,4 @@ interface Present {
   watch?: { changes: readonly MutationRecord[]; hasChanged(): boolean; report(): Aftermath; end(): void };
 }
 
-const KEY = Symbol.for("widgeon.present");
-
-export const present: Present = Reflect.get(globalThis, KEY) ?? {};
-Reflect.set(globalThis, KEY, present);
+export const present: Present = {};

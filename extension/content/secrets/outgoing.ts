@@ -15,10 +15,15 @@ function noteFill(event: Event): void {
   if (!event.isTrusted) [filledByScript] = event.composedPath();
 }
 
-addEventListener("input", noteFill, true);
-new MutationObserver((changes) => {
+const unveilings = new MutationObserver((changes) => {
   for (const { target, oldValue } of changes) if (oldValue === "password") state.unveiled.add(target);
-}).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+});
+
+/** A second call changes nothing. */
+export function watchPasswords(): void {
+  addEventListener("input", noteFill, true);
+  unveilings.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
 
 /** The page is searched only when an answer has a possible credential that no earlier one had. */
 function credentialsFor(json: string): PageSecret[] {

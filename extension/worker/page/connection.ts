@@ -3,7 +3,7 @@ import { codeOf, messageOf, WidgeonError } from "../../../shared/protocol/errors
 import type { Arrival } from "../../../shared/protocol/input.ts";
 import { ARRIVAL_ID, PAGE_PORT, type PageAnswer, type PageQuestion } from "../../../shared/protocol/page.ts";
 import { unlessAborted } from "../../../shared/unless-aborted.ts";
-import { MAIN_SCRIPT } from "./scripts.ts";
+import { MAIN_SCRIPT, type Script } from "./scripts.ts";
 
 const CONNECT_TIMEOUT_MS = 5000;
 
@@ -15,10 +15,10 @@ export function isNavigated(error: unknown): boolean {
   return codeOf(error) === "navigated";
 }
 
-async function inject(tabId: number, documentId: string, file: string): Promise<void> {
+async function inject(tabId: number, documentId: string, files: string[]): Promise<void> {
   const target = { tabId, documentIds: [documentId] };
   try {
-    await chrome.scripting.executeScript({ target, files: [file], injectImmediately: true });
+    await chrome.scripting.executeScript({ target, files, injectImmediately: true });
   } catch (error) {
     if (/No (document|frame|tab) with|was removed|not ready/.test(messageOf(error))) throw navigatedError();
     // Chrome says this of a crashed tab too.
@@ -54,9 +54,9 @@ export class Connection {
     return this.#closed.signal;
   }
 
-  load(script: string): Promise<void> {
-    const loading =
-      this.#scripts.get(script) ?? inject(this.sender.tab?.id ?? -1, this.sender.documentId ?? "", script);
+  load(script: Script): Promise<void> {
+    const files = script.filter((file) => !MAIN_SCRIPT.includes(file));
+    const loading = this.#scripts.get(script) ?? inject(this.sender.tab?.id ?? -1, this.sender.documentId ?? "", files);
     this.#scripts.set(script, loading);
     return loading;
   }

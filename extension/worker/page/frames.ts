@@ -13,7 +13,7 @@ import { wakeTab } from "../tabs/open-tab.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
 import { within } from "../waiting.ts";
 import { type Connection, connectionTo, isNavigated, navigatedError } from "./connection.ts";
-import { scriptFor } from "./scripts.ts";
+import { type Script, scriptFor } from "./scripts.ts";
 
 export { isNavigated } from "./connection.ts";
 
@@ -124,7 +124,7 @@ export async function framesOf(call: Call, tab: OwnedTab, { all = false } = {}):
 async function send<Result>(
   call: Call,
   frame: Frame,
-  script: string,
+  script: Script,
   method: Method,
   params: unknown,
 ): Promise<Result> {
@@ -140,7 +140,7 @@ async function send<Result>(
 async function sendIfAllowed<Result>(
   call: Call,
   frame: Frame,
-  script: string,
+  script: Script,
   method: Method,
   params: unknown,
 ): Promise<Result> {

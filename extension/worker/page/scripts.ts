@@ -3,12 +3,15 @@ import type { RareInputElementRequests, RareInputRequests } from "../../../share
 import type { ReaderElementRequests, ReaderRequests } from "../../../shared/protocol/reading.ts";
 import type { SecretElementRequests, SecretPageRequests } from "../../../shared/protocol/secrets.ts";
 import type { TeachPageRequests } from "../../../shared/protocol/teach.ts";
-import main from "../../content/main.ts?iife";
-import rareInput from "../../content/rare-input.ts?iife";
-import reader from "../../content/reader.ts?iife";
-import recorder from "../../content/recorder.ts?iife";
-import secrets from "../../content/secrets.ts?iife";
-import teach from "../../content/teach.ts?iife";
+import main from "../../content/main.ts?page";
+import rareInput from "../../content/rare-input.ts?page";
+import reader from "../../content/reader.ts?page";
+import recorder from "../../content/recorder.ts?page";
+import secrets from "../../content/secrets.ts?page";
+import teach from "../../content/teach.ts?page";
+
+/** Its files, in order. Scripts share some, and a shared file runs only once in a document. */
+export type Script = string[];
 
 export const MAIN_SCRIPT = main;
 /** It has no methods: Teach injects it, and it reports over a port of its own. */
@@ -69,7 +72,7 @@ const SECRETS: MethodsOf<SecretPageRequests & SecretElementRequests> = {
 
 const TEACH: MethodsOf<TeachPageRequests> = { scene: true, replacements: true };
 
-export function scriptFor(method: string): string {
+export function scriptFor(method: string): Script {
   if (method in READER) return reader;
   if (method in RARE_INPUT) return rareInput;
   if (method in SECRETS) return secrets;

@@ -18,7 +18,7 @@ type Navigation = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
 /** Frames that are closed to extensions, or already gone, are simply not recorded. */
 async function inject(target: chrome.scripting.InjectionTarget): Promise<void> {
-  await chrome.scripting.executeScript({ target, files: [RECORDER_SCRIPT], injectImmediately: true });
+  await chrome.scripting.executeScript({ target, files: RECORDER_SCRIPT, injectImmediately: true });
 }
 
 /** Gives the function that takes a last look at the page and stops. */
