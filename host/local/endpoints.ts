@@ -5,15 +5,20 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-import { z } from "zod";
-import { parseJson } from "../../shared/parse-json.ts";
+
+
 import { codeOf } from "../../shared/protocol/errors.ts";
 import { privateFolder } from "./home.ts";
 
 const MAX_SOCKET_PATH_BYTES = 100;
 
-const cardSchema = z.object({ label: z.string(), socket: z.string(), pid: z.int(), parent: z.int() });
-export type Endpoint = z.output<typeof cardSchema> & { card: string };
+export interface Endpoint {
+  label: string;
+  socket: string;
+  pid: number;
+  parent: number;
+  card: string;
+}
 
 export function endpointFolder(home: string, kind: string): string {
   return privateFolder(home, "run", kind);
@@ -65,9 +70,12 @@ export function isRunning(pid: number): boolean {
   }
 }
 
+/** Checked without zod, whose loading would be most of what the bridge and a command-line call spend on starting. */
 function readCard(card: string): Endpoint[] {
   try {
-    return [{ ...cardSchema.parse(parseJson(fs.readFileSync(card, "utf8"))), card }];
+    const { label, socket, pid, parent } = JSON.parse(fs.readFileSync(card, "utf8"));
+    const isWhole = typeof label === "string" && typeof socket === "string" && [pid, parent].every(Number.isInteger);
+    return isWhole ? [{ label, socket, pid, parent, card }] : [];
   } catch {
     // It is being written or removed at this moment.
     return [];

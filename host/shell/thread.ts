@@ -23,6 +23,8 @@ const MAX_PRINTED_CHARACTERS = 16 * 1024 * 1024;
 const OUT_OF_MEMORY = `LimitExceeded: the shell ran out of its ${MAX_MEMORY_MIB} MiB of memory. Keep less in variables.`;
 
 const { flags, ...setup }: ThreadSetup = workerData;
+// With nothing to wait for, Node would block this thread until V8 had also optimised the WebAssembly.
+parentPort?.ref();
 const { runtime, context } = await newSandbox();
 const post = (message: FromThread): void => parentPort?.postMessage(message);
 

@@ -9,6 +9,9 @@ import { markFailed, type OutputOptions, printProgress, printResult } from "../o
 import { closeNamedSession, execInNamedSession } from "./named-session.ts";
 import { readCode } from "./read-code.ts";
 
+/** Roughly how many bytes of a function V8 runs before it optimises it. Code that computes in earnest passes this. */
+const ONE_TURN_TIERING_BUDGET = 100_000_000;
+
 export interface ExecOptions extends OutputOptions {
   eval?: string;
   session?: string;
@@ -17,8 +20,11 @@ export interface ExecOptions extends OutputOptions {
 }
 
 async function execOnce(code: string, signal: AbortSignal, report: (result: ExecResult) => void): Promise<void> {
+  // Optimising the shell's WebAssembly takes longer than most single turns, and Node would wait for it at the end.
+  (await import("node:v8")).setFlagsFromString(`--wasm-tiering-budget=${ONE_TURN_TIERING_BUDGET}`);
   const { openSession } = await import("../../session/session.ts");
   const session = await openSession({ client: "widgeon exec" });
+ session.warmUp();
   try {
     report(await session.exec(code, signal));
   } finally {
