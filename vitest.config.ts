@@ -5,6 +5,9 @@ import { sandboxScripts } from "./vite.config.ts";
 const withoutBrowser = ["unit", "host"];
 const projects = [...withoutBrowser, "browser", "headed", "apps", "faults", "soak"];
 
+/** When this is set, Node takes three times as long to start. Only tests that install packages use TLS. */
+export const withoutCertificates = { NODE_EXTRA_CA_CERTS: "" };
+
 export default defineConfig({
   plugins: [sandboxScripts],
   resolve: { alias: { "widgeon/widget": path.join(import.meta.dirname, "shared/widget/index.ts") } },
@@ -17,6 +20,7 @@ export default defineConfig({
       test: {
         name,
         include: [`tests/${name}/**/*.test.ts`],
+        env: name === "apps" ? {} : withoutCertificates,
         globalSetup: withoutBrowser.includes(name) ? [] : ["tests/support/get-browser.ts"],
       },
     })),

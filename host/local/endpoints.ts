@@ -1,11 +1,10 @@
 // Private sockets, found through small files in `WIDGEON_HOME/run/KIND/`. There is no daemon and no TCP port.
-import { randomBytes } from "node:crypto";
+
 import { once } from "node:events";
 import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-
 
 import { codeOf } from "../../shared/protocol/errors.ts";
 import { privateFolder } from "./home.ts";
@@ -25,7 +24,7 @@ export function endpointFolder(home: string, kind: string): string {
 }
 
 function socketPath(folder: string, id: string): string {
-  if (process.platform === "win32") return `\\\\.\\pipe\\widgeon-${randomBytes(16).toString("hex")}`;
+  if (process.platform === "win32") return `\\\\.\\pipe\\widgeon-${crypto.randomUUID()}`;
   const beside = path.join(folder, `${id}.sock`);
   if (Buffer.byteLength(beside) <= MAX_SOCKET_PATH_BYTES) return beside;
   return path.join(fs.mkdtempSync(path.join(os.tmpdir(), "widgeon-")), "s");
@@ -47,7 +46,7 @@ export async function listen(
   onConnection: (socket: net.Socket) => void,
 ): Promise<net.Server> {
   const folder = endpointFolder(where.home, where.kind);
-  const id = randomBytes(4).toString("hex");
+  const id = crypto.randomUUID().slice(0, 8);
   const details = { label: where.label, socket: socketPath(folder, id), pid: process.pid, parent: process.ppid };
   const card = path.join(folder, `${id}.json`);
   const server = net.createServer(onConnection);

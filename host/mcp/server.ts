@@ -2,7 +2,7 @@
 import type { Readable, Writable } from "node:stream";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { argumentError, messageOf } from "../../shared/protocol/errors.ts";
 import { onTermination } from "../local/termination.ts";
 import { VERSION } from "../local/version.ts";
@@ -23,7 +23,7 @@ async function serve(open: (client: string) => Promise<Session>, input: Readable
   const session = (): Promise<Session> => open(server.getClientVersion()?.name ?? "agent");
   const runs = new LongRuns({ exec: async (...args) => (await session()).exec(...args) });
 
-  async function callTool(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<Shown> {
+  async function callTool(name: unknown, args: Record<string, unknown>, signal: AbortSignal): Promise<Shown> {
     const { code, id, cancel, topic = "" } = args;
     if (name === "exec" && typeof code === "string") return runs.exec(code, signal);
     if (name === "wait" && id !== undefined) return runs.wait(String(id), cancel === true, signal);
@@ -35,10 +35,12 @@ async function serve(open: (client: string) => Promise<Session>, input: Readable
   }
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+  // A handler that is set by schema has each call parsed twice more, and its answer too. `callTool` checks what it uses.
+  server.fallbackRequestHandler = async ({ method, params }, { signal }): Promise<CallToolResult> => {
+    if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, `There is no method ${method}.`);
     const failed = (error: unknown): Shown => said(false, messageOf(error));
-    return toToolResult(await callTool(params.name, params.arguments ?? {}, signal).catch(failed));
-  });
+    return toToolResult(await callTool(params?.name, { ...Object(params?.arguments) }, signal).catch(failed));
+  };
   // A failure to start is reported by the first call.
   server.oninitialized = () => void session().catch(() => undefined);
   server.onerror = (error) => console.error(`widgeon: ignored a malformed message: ${error.message.slice(0, 200)}`);

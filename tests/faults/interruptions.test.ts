@@ -87,11 +87,10 @@ describe.each(Object.keys(faults))("when %s", (fault) => {
     const report = agent.run(PAYING);
     await shop.paying();
     await faults[fault](shop);
-    const [typed, paid, confirmed] = outcomesOf(await report);
-    expect(typed).toBe("ok");
-    // A click that was seen to arrive may itself have closed the tab, as a popup's last button does.
-    expect(fault === "the tab is closed" ? ["unknown", "ok"] : ["unknown"]).toContain(paid);
-    expect(paid === "ok" ? ["not_found"] : ["unknown", "skipped"]).toContain(confirmed);
+    // The click was seen to arrive, and may itself have closed the tab, as a popup's last button does.
+    const rest =
+      fault === "the tab is closed" ? ["ok", "not_found"] : ["unknown", expect.toBeOneOf(["unknown", "skipped"])];
+    expect(outcomesOf(await report)).toEqual(["ok", ...rest]);
 
     shop.release();
     await recoveries[fault](scene);

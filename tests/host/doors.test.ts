@@ -38,6 +38,19 @@ test("the MCP server lives through malformed messages, and ends with its input",
   expect(await once(server, "exit")).toEqual([0, null]);
 });
 
+test("an unknown method is a protocol error, and a mistaken call is told what the tools are", async () => {
+  const { client, tool } = await attachAgent(startWidgeon());
+  await expect(client.listPrompts()).rejects.toMatchObject({ code: -32601 });
+  for (const [name, input] of [
+    ["click", {}],
+    ["exec", undefined],
+    ["exec", "1"],
+    ["exec", { code: 1 }],
+  ]) {
+    expect(await tool(name, input)).toMatchObject({ isError: true, text: expect.stringContaining("The tools are") });
+  }
+});
+
 test("an exec that outlasts 45 s gives an id, and waiting never runs it again", async () => {
   vi.useFakeTimers();
   const exec = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 100_000, said(true, "done"))));

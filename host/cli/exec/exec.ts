@@ -24,7 +24,7 @@ async function execOnce(code: string, signal: AbortSignal, report: (result: Exec
   (await import("node:v8")).setFlagsFromString(`--wasm-tiering-budget=${ONE_TURN_TIERING_BUDGET}`);
   const { openSession } = await import("../../session/session.ts");
   const session = await openSession({ client: "widgeon exec" });
- session.warmUp();
+  session.warmUp();
   try {
     report(await session.exec(code, signal));
   } finally {
