@@ -1,5 +1,7 @@
 // What is remembered about this document between calls.
 
+import type { HeldField } from "./locate/entry-fields.ts";
+
 export interface Memory {
   /** The named ancestors and the element itself, as a path. */
   description: string;
@@ -9,6 +11,8 @@ export interface Memory {
   context: string;
   /** The name of the line that it is on, where that has no siblings to make it a row. */
   beside: string;
+  /** The fields beside it, which tell twins apart where no text does. */
+  fields: HeldField[];
   element: WeakRef<Element>;
   /** How many elements shared its kinship when the uid was given out. */
   kinCount: number;

@@ -138,6 +138,56 @@ describe("uids", () => {
     expect(await stage.read(second)).toBe("stale");
   });
 
+  describe.each([
+    ["table rows", (parts) => `<table>${parts.map((part) => `<tr><td>${part.join("<td>")}`).join("")}</table>`],
+    ["blocks", (parts) => parts.map((part) => `<div><p>${part.join("</p><p>")}</p></div>`).join("")],
+    ["lines of a grid", (parts) => `<div style="display:grid;grid:auto/1fr 1fr 1fr">${parts.flat().join("")}</div>`],
+  ])("among %s that differ only in their fields", (_, draw) => {
+    const entry = (key) => [
+      `<input title=Key value=${key}>`,
+      "<select title=Scope><option>r<option>w</select>",
+      DELETE,
+    ];
+    /** As a framework does that keys its rows by position. */
+    const reuse = (keys) =>
+      stage.inPage(`document.querySelectorAll("input").forEach((key, at) => key.value = ${JSON.stringify(keys)}[at])`);
+
+    test("a uid is stale once its nodes hold another entry, even if that is then edited", async () => {
+      await stage.show(draw(["a", "b", "c"].map(entry)));
+      const uids = await stage.run(
+        'return (await api.snapshot({ role: ["textbox", "button"] })).filter((at) => /textbox|button/.test(at.role)).map((at) => at.uid)',
+      );
+      await reuse(["b", "a", "c"]);
+      await stage.run(`await api.type_text(${JSON.stringify(await uidOf("textbox[0]"))}, "x")`);
+      const texts = [];
+      for (const uid of uids) texts.push(await stage.read(uid, "text"));
+      expect(texts).toEqual(["stale", "stale", "stale", "stale", "Key", "Delete"]);
+    });
+
+    test("a uid lasts through edits of its entry, which the page may reformat", async () => {
+      await stage.show(draw(["a", "b"].map(entry)));
+      await stage.inPage(
+        'document.querySelector("input").onblur = ({ target }) => target.value = target.value.toUpperCase(); 0',
+      );
+      const [key, scope, button] = [await uidOf("textbox[0]"), await uidOf("combobox[0]"), await uidOf("button[0]")];
+      await stage.run(
+        `await api.clear_and_type("${key}", "new"); await api.select("${scope}", { label: "w" }); await api.focus("${button}")`,
+      );
+      expect([await stage.read(key, "value"), await stage.read(button, "text")]).toEqual(["NEW", "Delete"]);
+      await reuse(["b", "NEW"]);
+      expect(await stage.read(button)).toBe("stale");
+    });
+  });
+
+  test("the uid of a list's only entry is stale once a new entry takes over its nodes", async () => {
+    await stage.show(`<div><input title=Key value=a>${DELETE}</div>`);
+    const uid = await uidOf("button");
+    await stage.inPage(
+      'document.body.append(document.body.firstChild.cloneNode(true)); document.querySelector("input").value = "b"',
+    );
+    expect(await stage.read(uid)).toBe("stale");
+  });
+
   test("a change of route ends a uid, and a jump within the page does not", async () => {
     await stage.show("<button id=here>Go</button>");
     const uid = await uidOf("button");

@@ -9,6 +9,7 @@ import { isRow } from "../tree/roles.ts";
 import { isLoneRow } from "../tree/rows.ts";
 import { flatText } from "../tree/text.ts";
 import { PathMatcher } from "./by-path.ts";
+import { areUnchanged, entryFields } from "./entry-fields.ts";
 import { type Step, segmentOf, stepsTo } from "./segments.ts";
 
 const UID_DIGITS = 7;
@@ -86,6 +87,7 @@ function recall(memory: Memory): Element | undefined {
   const mayBeRedrawn = (twin: Element): boolean =>
     !memory.hadTwinInContext &&
     (kin.length <= memory.kinCount || (closest(twin, isRow) !== undefined && isUnique(twin)));
+  if (memory.hadTwinInContext && !areUnchanged(memory.fields)) return undefined;
   return alike.find((twin) => twin === original || mayBeRedrawn(twin));
 }
 
@@ -110,11 +112,13 @@ export function uidOf(element: Element): string {
   const description = descriptionOf(element);
   const kinship = kinshipOf(element);
   const context = contextOf(element);
+  const isAlike = (kin: Element): boolean => descriptionOf(kin) === description && contextOf(kin) === context;
   const memory: Memory = {
     description,
     kinship,
     context,
     beside: besideOf(element),
+    fields: entryFields(element, kinOf(kinship).filter(isAlike)),
     element: new WeakRef(element),
     kinCount: kinOf(kinship).length,
     hadKin: false,
