@@ -22,10 +22,20 @@ function keepsRoom(container: Element): boolean {
   const room = scroller === container ? container.scrollHeight : height;
   const sight = scroller?.clientHeight ?? innerHeight;
   if (room < 2 * sight) return false;
-  const boxes = childElementsOf(container).filter(leadOf).map(boxOf);
+  const children = childElementsOf(container);
+  const ends = [children.find(leadOf) ?? [], children.findLast(leadOf) ?? []].flat();
+  const spare = Math.max(sight, scroller ? 0 : room / 2);
+  // If the first and last rows already span it, the thousands between them need no measuring.
+  if (room - heightSpanned(ends) <= spare) return false;
+  const rows = children.filter(leadOf);
+  return rows.length >= (scroller ? 1 : 3) && room - heightSpanned(rows) > spare;
+}
+
+function heightSpanned(rows: Element[]): number {
+  const boxes = rows.map(boxOf);
   const top = boxes.reduce((least, box) => Math.min(least, box.top), Number.POSITIVE_INFINITY);
   const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), Number.NEGATIVE_INFINITY);
-  return boxes.length >= (scroller ? 1 : 3) && room - (bottom - top) > Math.max(sight, scroller ? 0 : room / 2);
+  return bottom - top;
 }
 
 export const drawsOnlySome = perLook(
