@@ -27,6 +27,8 @@ export const outlineSchema = z.object({
   url: z.string(),
   nodes: z.array(outlineNodeSchema),
   omitted: omittedSchema,
+  /** Why this may not be the whole page yet. */
+  partial: z.string().optional(),
 });
 export type Outline = z.output<typeof outlineSchema>;
 

@@ -90,7 +90,7 @@ function showNames({ count = 0, names = [] }: OutlineNode): string {
   );
 }
 
-export function showOutline({ title, url, nodes, omitted }: Outline): string {
+export function showOutline({ title, url, nodes, omitted, partial }: Outline): string {
   const segs = nodes.map((node) => node.seg);
   const printed = nodes.map((node) => {
     // A segment that stands twice is no use as a target.
@@ -99,7 +99,12 @@ export function showOutline({ title, url, nodes, omitted }: Outline): string {
   });
   const hints = { inert: "behind the dialog", overLimit: "narrow with under" };
   const isWhole = omitted.inert + omitted.overLimit === 0;
-  return lines(words(title, url), ...printed, !isWhole && showOmitted({ omitted: { ...omitted, frames: [] } }, hints));
+  return lines(
+    words(title, url),
+    ...printed,
+    !isWhole && showOmitted({ omitted: { ...omitted, frames: [] } }, hints),
+    partial && `[${partial}]`,
+  );
 }
 
 export function showSnapshot(result: Listed<SnapshotNode> & Left): string {

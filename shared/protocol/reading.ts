@@ -22,7 +22,7 @@ export interface Listing<Node> {
 export interface ReaderRequests {
   /** What exists that is most like a target, best first. */
   nearest(params: Query): Ref[];
-  outline(params: Scope & { depth: number }): Listing<OutlineNode>;
+  outline(params: Scope & { depth: number }): Listing<OutlineNode> & { partial?: string };
   snapshot(params: Scope & { roles?: string[]; inView: boolean; limit: number }): Listing<SnapshotNode>;
   /** Whole blocks, until there are `length` characters or no more. */
   digest(params: Scope & { length: number }): { text: string; frames: ChildFrame[] };

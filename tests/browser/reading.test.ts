@@ -45,6 +45,43 @@ main
     expect(await outline()).toBe('text"Too short" (styled as an error)\nbutton"Save"');
   });
 
+  test("it shows the fields that only some rows have, in a group or behind many buttons", async () => {
+    const radios = (...names) => names.map((name) => `<label><input type=radio> ${name}</label>`).join("");
+    const plan = `<div role=radiogroup>${radios("Free", "Team")}</div>`;
+    await stage.show(table(["Name", "<input title=Nickname>"], ["Plan", plan], ["Mail", "<input title=Address>"]));
+    expect(await outline()).toContain('(some with textbox"Nickname", radio"Free", radio"Team", textbox"Address")');
+    const buttons = numbered(6, (at) => `<button>Do ${at}</button>`).join("");
+    await stage.show(table(["Tea", buttons + radios("Pick Tea")], ["Milk", buttons + radios("Pick Milk")]));
+    expect(await outline()).toContain('(with button"Do 0", button"Do 1", button"Do 2", radio, …)');
+  });
+
+  test("a radio for which only its label is drawn is listed, here and in a snapshot", async () => {
+    await stage.show("<label><input type=radio hidden>Free</label> <label hidden><input type=radio>Team</label>");
+    expect(await outline()).toBe('radio"Free"');
+    expect(await stage.shown("snapshot()")).toBe('radio"Free" UID [unchecked]\nomitted: nothing');
+  });
+
+  test.each([
+    ["is empty", "<div id=root></div>"],
+    ["only says that it is loading", "<main><p>One moment</p></main>"],
+    ["has a title and a progress bar", "<h1>Acme</h1><progress></progress>"],
+    [
+      "has a title and a spinner",
+      '<style>@keyframes s{to{rotate:1turn}}</style><h1>Acme</h1><p style="animation:s 1s infinite">o',
+    ],
+    ["is behind a splash screen", `<button>Go</button><div style="${VEIL}">Starting</div>`],
+  ])("it advises waiting for a page that %s", async (_, html) => {
+    await stage.show(html);
+    expect(await outline()).toContain("[no controls: if it is still loading, use api.wait_for(target)");
+  });
+
+  test("it does not advise waiting for a page with a control, or for prose", async () => {
+    for (const html of ["<progress></progress><button>Cancel</button>", "<h1>Terms</h1><p>Be kind."]) {
+      await stage.show(html);
+      expect(await outline()).not.toContain("loading");
+    }
+  });
+
   test("a table of contents is told by its top level", async () => {
     const items = (make) => `<ul>${numbered(10, (at) => `<li><a href=#>${make(at)}`).join("")}</ul>`;
     await stage.show(items((at) => `Chapter ${at}</a>${items((part) => `Part ${part}</a>`)}`));
@@ -88,6 +125,36 @@ main
     const text = await stage.exec("return api.outline()");
     expect(encode(text).length).toBeLessThanOrEqual(500);
     expect(text).toMatch(/×\d+|omitted: \d+ overLimit \(narrow with under\)/);
+  });
+});
+
+describe("an editor that keeps its text outside its field", () => {
+  const editor = (
+    drawn: string,
+  ) => `<div style="position:relative;height:40px;overflow:hidden;font:14px/20px monospace">
+    <textarea title=Code style="position:absolute;height:2px;opacity:0">a piece</textarea>${drawn}</div>`;
+  const drawnAt = (line: number, left: number, html: string) =>
+    `<div style="position:absolute;top:${20 * line}px;left:${left}px">${html}</div>`;
+  const read = () => stage.run('return api.read("textbox")');
+
+  test("it reads as the lines in view, in their order on screen, and says that they are no value", async () => {
+    const code = [drawnAt(1, 30, "&nbsp;&nbsp;<b>go</b>()"), drawnAt(2, 30, "}"), drawnAt(0, 30, "if (a) {")];
+    await stage.show(editor([...code, drawnAt(0, 0, "1"), drawnAt(1, 0, "2")].join("")));
+    const reading = await read();
+    expect(reading).toMatchObject({ name: "Code", text: "1 if (a) {\n2   go()" });
+    expect(reading.partial).toMatch(/^no value: .* only the lines in view/);
+    expect(reading.value).toBeUndefined();
+  });
+
+  test("a line that is pinned over another takes its place", async () => {
+    const pinned = '<div style="position:absolute;top:0;width:100%;background:white">class A {</div>';
+    await stage.show(editor(drawnAt(0, 0, "one()") + drawnAt(1, 0, "two()") + pinned));
+    expect((await read()).text).toBe("class A {\ntwo()");
+  });
+
+  test("one that paints its text is not said to be empty", async () => {
+    await stage.show(editor("<canvas></canvas>"));
+    expect((await read()).partial).toContain("is empty or paints it");
   });
 });
 

@@ -7,11 +7,12 @@ import { nameOf } from "../tree/names.ts";
 import { shellOf } from "../tree/rows.ts";
 import { firstLine, leadOf } from "../tree/text.ts";
 import { boxOf, isHidden, isRendered } from "../tree/visibility.ts";
-import { isSurrounding, kindOf } from "./parts.ts";
+import { isPresent, isSurrounding, kindOf } from "./parts.ts";
 
 /** After this many siblings that are built alike, the rest are counted without being examined. */
 const SAMPLE = 80;
 const MAX_NESTED = 8;
+const MAX_CONTROLS = 20;
 const MAX_LINE_HEIGHT = 150;
 const PROSE_LENGTH = 60;
 
@@ -33,7 +34,7 @@ function notableAmong(children: Element[], found: Element[] = []): Element[] {
   let run: { model: Element; part: Element; length: number } | undefined;
   let skipped = 0;
   for (const child of children) {
-    if (!isRendered(child)) continue;
+    if (!isPresent(child)) continue;
     const length = run && isBuiltLike(child, run.model) ? run.length : 0;
     if (run && length >= SAMPLE) {
       unexamined().set(run.part, ++skipped);
@@ -51,6 +52,16 @@ function notableAmong(children: Element[], found: Element[] = []): Element[] {
 
 export function controlsOf(row: Element): Element[] {
   return notableAmong(childElementsOf(row)).filter((part) => kindOf(part) === "control" && !isHidden(part));
+}
+
+/** Those in its groups too, but not those of the rows within it. */
+export function allControlsOf(row: Element): Element[] {
+  const parts = notableAmong(childElementsOf(row)).flatMap((part) => {
+    const kind = kindOf(part);
+    if (kind === "control") return isHidden(part) ? [] : part;
+    return kind === "row" && declaredRoleOf(part) ? [] : allControlsOf(part);
+  });
+  return parts.slice(0, MAX_CONTROLS);
 }
 
 export function isHeaderRow(row: Element): boolean {

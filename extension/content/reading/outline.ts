@@ -1,7 +1,7 @@
 // The shape of a document, with runs of one role folded. Only what can be printed is named.
 import { formatPath } from "../../../shared/locate/path.ts";
 import type { OutlineNode } from "../../../shared/locate/results.ts";
-import { DIALOG_ROLES } from "../../../shared/locate/roles.ts";
+import { DIALOG_ROLES, FIELD_ROLES } from "../../../shared/locate/roles.ts";
 import { clip, OUTLINE_LIMITS } from "../../../shared/locate/text.ts";
 import type { Listing, ReaderRequests, Scope } from "../../../shared/protocol/reading.ts";
 import { segmentOf } from "../locate/segments.ts";
@@ -15,12 +15,26 @@ import { isHeading } from "../tree/sections.ts";
 import { flatText, READABLE, visibleText } from "../tree/text.ts";
 import { isHidden, isRendered } from "../tree/visibility.ts";
 import { undeclaredComplaints } from "./complaints.ts";
-import { controlsOf, isCard, isHeaderRow, listOf, partsAmong, partsIn, weightOf } from "./outline-parts.ts";
+import {
+  allControlsOf,
+  controlsOf,
+  isCard,
+  isHeaderRow,
+  listOf,
+  partsAmong,
+  partsIn,
+  weightOf,
+} from "./outline-parts.ts";
 import { isSurrounding, kindOf, noteFrame, nothingOmitted, rootOf, rootsOf } from "./parts.ts";
 import { cellsOf } from "./table.ts";
+import { looksUnready } from "./unready.ts";
 
 const MAX_NAMES = 24;
+const MAX_SAMPLED = 3 * MAX_NAMES;
 const MAX_LINES = 150;
+
+const UNREADY =
+  "no controls: if it is still loading, use api.wait_for(target) or look again. api.digest() gives its text";
 
 const MAX_NOTED = 4;
 /** More headings or sections of one kind than this are folded like anything else. */
@@ -40,13 +54,42 @@ function someOf(words: string[], count: number): string {
   return [...words.slice(0, count), ...(words.length > count ? ["…"] : [])].join(", ");
 }
 
-/** The named controls that rows have in common, but for a link that is the row's own name. */
+/** What rows hold, but for their own links. A control that is named after its row is given by its role alone. */
+function segsIn(row: Element): string[] {
+  const name = nameOf(row);
+  return allControlsOf(row).flatMap((control) => {
+    const role = roleOf(control) ?? "";
+    if (!FIELD_ROLES.has(role)) return nameOf(control) === name ? [] : segOf(control);
+    return nameOf(control).includes(name) ? role : segOf(control);
+  });
+}
+
+/** Each role has its turn before any has a second, so that a row of buttons crowds out no field. */
+function someOfEachRole(segs: string[]): string {
+  const roles = [...Map.groupBy(segs, (seg) => /^\w*/.exec(seg)?.[0]).values()];
+  const turns = roles.flatMap((ofRole) => ofRole.map((seg, turn) => ({ seg, turn })));
+  const count = Math.max(MAX_NOTED, roles.length);
+  const chosen = turns
+    .toSorted((one, other) => one.turn - other.turn)
+    .slice(0, count)
+    .map(({ seg }) => seg);
+  return someOf([...segs.filter((seg) => chosen.includes(seg)), ...segs.filter((seg) => !chosen.includes(seg))], count);
+}
+
+/** The controls that rows have in common, and then the fields that only some have. */
 function rowNote(rows: Element[]): string | undefined {
-  const [ours = [], others = []] = [rows[0], rows.at(-1)].map((row) =>
-    (row ? controlsOf(row) : []).slice(0, 20).flatMap((at) => (row && nameOf(at) === nameOf(row) ? [] : segOf(at))),
-  );
-  const shared = [...new Set(ours)].filter((seg) => others.includes(seg));
-  return shared.length > 0 ? `with ${someOf(shared, MAX_NOTED)}` : undefined;
+  const held = [...rows.slice(0, -1).slice(0, MAX_SAMPLED), ...rows.slice(-1)].map(segsIn);
+  const all = [...new Set(held.flat())];
+  const isField = (seg: string): boolean => FIELD_ROLES.has(/^\w*/.exec(seg)?.[0] ?? "");
+  const isShared = (seg: string): boolean =>
+    (isField(seg) ? held : [held[0], held.at(-1)]).every((segs) => segs?.includes(seg));
+  const shared = all.filter(isShared);
+  const others = all.filter((seg) => isField(seg) && !isShared(seg));
+  const notes = [
+    shared.length > 0 && `with ${someOfEachRole(shared)}`,
+    others.length > 0 && `some with ${someOfEachRole(others)}`,
+  ];
+  return notes.filter(Boolean).join("; ") || undefined;
 }
 
 function columnNote(table: Element): string | undefined {
@@ -115,7 +158,7 @@ class Outliner {
       if (!first || this.listing.nodes.length >= MAX_LINES) this.listing.omitted.overLimit += count;
       else if (count === 1) this.addOne(first, depth, 0);
       else {
-        const sample = members.slice(0, 3 * MAX_NAMES);
+        const sample = members.slice(0, MAX_SAMPLED);
         const areRows = kindOf(first) === "row";
         const names = [...new Set(areRows ? rowNames(sample) : sample.map(shortName))]
           .filter(Boolean)
@@ -203,8 +246,11 @@ function outlinePage(outliner: Outliner, depth: number): void {
 export const outline: ReaderRequests["outline"] = ({ depth, ...scope }) => {
   const outliner = new Outliner(scope);
   const root = rootOf(scope);
-  if (scope.root === undefined) outlinePage(outliner, depth);
-  else if (isHeading(root)) {
+  if (scope.root === undefined) {
+    outlinePage(outliner, depth);
+    return { ...outliner.listing, partial: looksUnready(outliner.named) ? UNREADY : undefined };
+  }
+  if (isHeading(root)) {
     outliner.addParts(partsAmong(rootsOf(scope).filter((at) => at instanceof Element)), 0, depth);
   } else outliner.addOne(root, 0, depth + 1, true);
   return outliner.listing;

@@ -11,6 +11,7 @@ import { perLook } from "../tree/look.ts";
 import { isNamedFromAbove, nameOf } from "../tree/names.ts";
 import { isControl, roleOf } from "../tree/roles.ts";
 import { isHeading, sectionUnder } from "../tree/sections.ts";
+import { isHidden, isRendered } from "../tree/visibility.ts";
 
 export type Kind = "control" | "heading" | "notice" | "frame" | "row" | "collection" | "section";
 
@@ -28,6 +29,11 @@ export const kindOf = perLook((element: Element): Kind | undefined => {
   const isMereBox = element.localName === "details" || (isBox && (!nameOf(element) || isNamedFromAbove(element)));
   return isMereBox ? undefined : "section";
 });
+
+/** Laid out; or a box that is ticked, for which only its label is. */
+export function isPresent(element: Element): boolean {
+  return isRendered(element) || (element.localName === "input" && !isHidden(element));
+}
 
 /** The menus and margins around a page's own content. */
 export function isSurrounding(element: Element): boolean {

@@ -7,15 +7,24 @@ import type { Found } from "../locate/found.ts";
 import { nameOf } from "../tree/names.ts";
 import { isRelay } from "../tree/relays.ts";
 import { visibleText } from "../tree/text.ts";
+import { drawnLines } from "./drawn-lines.ts";
 import { fieldValue } from "./values.ts";
 
 const MAX_TEXT = 1_000_000;
 
+const CUT = `only the first ${MAX_TEXT} characters: page through the rest with api.digest({under})`;
+const DRAWN =
+  "no value: this field keeps its text elsewhere. These are only the lines in view, as drawn: scroll for more";
+const UNDRAWN =
+  "no value: this field keeps its text elsewhere, and is empty or paints it. api.screenshot() shows which";
+
 export function read({ element, ref }: Found): Reading {
   const own = ref();
   const name = nameOf(element);
-  const whole = FIELD_ROLES.has(own.role) && own.role !== "listbox" ? name : visibleText(element, MAX_TEXT) || name;
-  const isCut = whole.length > MAX_TEXT;
+  const lines = isRelay(element) ? drawnLines(element) : undefined;
+  const isField = FIELD_ROLES.has(own.role) && own.role !== "listbox";
+  const whole = lines || (isField ? name : visibleText(element, MAX_TEXT) || name);
+  const caveat = lines === "" ? UNDRAWN : lines && DRAWN;
   return {
     ...own,
     text: clip(whole, MAX_TEXT),
@@ -23,10 +32,6 @@ export function read({ element, ref }: Found): Reading {
     value: fieldValue(element),
     href: element instanceof HTMLAnchorElement && element.href ? withoutCredentials(element.href) : undefined,
     options: element instanceof HTMLSelectElement ? [...element.options].map(({ label }) => label) : undefined,
-    partial: isCut
-      ? `only the first ${MAX_TEXT} characters: page through the rest with api.digest({under})`
-      : isRelay(element)
-        ? "its text is drawn beside it: api.digest() gives the lines in view"
-        : undefined,
+    partial: whole.length > MAX_TEXT ? CUT : caveat,
   };
 }

@@ -12,7 +12,7 @@ import { nameOf } from "../tree/names.ts";
 import { hasRole, isClickable, isControl } from "../tree/roles.ts";
 import { statesOf } from "../tree/states.ts";
 import { isRendered, sightOf } from "../tree/visibility.ts";
-import { kindOf, noteFrame, nothingOmitted, rootsOf } from "./parts.ts";
+import { isPresent, kindOf, noteFrame, nothingOmitted, rootsOf } from "./parts.ts";
 import { fieldValue } from "./values.ts";
 
 const VALUE_LENGTH = 200;
@@ -101,7 +101,7 @@ export const snapshot: ReaderRequests["snapshot"] = ({ roles: words, inView, lim
     const isWanted =
       declaredRoleOf(element) === "iframe" || (roles ? hasRole(element, roles) : isListedAnyway(element));
     around.push({ element, depth: isWanted ? list(element) : undefined });
-    for (const child of childElementsOf(element)) if (isRendered(child)) visit(child);
+    for (const child of childElementsOf(element)) if (isPresent(child)) visit(child);
     around.pop();
   }
 

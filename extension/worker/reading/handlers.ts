@@ -83,7 +83,13 @@ export const readingHandlers: WorkerHandlers<Verbs> = {
       );
       const { url, title } = await describeTab(call, tab);
       const nodes = joinNodes(page, (node, note) => ({ ...node, note }));
-      return fitOutline({ title, url: withoutCredentials(url), nodes, omitted: omittedIn(page) });
+      return fitOutline({
+        title,
+        url: withoutCredentials(url),
+        nodes,
+        omitted: omittedIn(page),
+        partial: page.answer?.partial,
+      });
     }),
   snapshot: ({ under, role, in_view, limit }, call) =>
     onLivePage(call, async (tab) => {
