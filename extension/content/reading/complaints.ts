@@ -4,7 +4,7 @@ import { isInert } from "../tree/modal.ts";
 import { flatText, READABLE } from "../tree/text.ts";
 import { isHidden } from "../tree/visibility.ts";
 
-const MAYBE_BAD = "[class*=error i],[class*=danger],[class*=negative],[class*=invalid]";
+const MAYBE_BAD = ":is([class*=error i],[class*=danger],[class*=negative],[class*=invalid])";
 const BAD = /(^|[\s_-])(error|danger|negative|invalid)/i;
 const MESSAGE = /flash|alert|message|notice|notification|toast|feedback|errorlist|errornote/i;
 const MAX_COMPLAINTS = 3;

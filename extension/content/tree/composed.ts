@@ -8,18 +8,21 @@ const MAYBE_HOSTS = ":not(a,li,ul,ol,td,th,tr,dd,dt,dl,code,em,b,i,strong,img,br
 
 const MAX_WALKED = 100;
 
-/** Filled in once the whole document has been searched, which spares asking the browser again. */
-const search = perLook((): { hosts?: Map<Element, ShadowRoot> } => ({}));
+/** The answers so far. Once the whole document has been searched, any element that is not among them has no root. */
+const search = perLook(() => ({ roots: new Map<Element, ShadowRoot | null>(), isComplete: false }));
 
-function askForShadowRoot(element: Element): ShadowRoot | null {
+function mayHost(element: Element): element is HTMLElement {
   const tag = element.localName;
-  if (!(tag === "div" || HOST_TAGS.test(tag)) || !(element instanceof HTMLElement)) return null;
-  return chrome.dom.openOrClosedShadowRoot(element) ?? null;
+  return (tag === "div" || tag === "span" || HOST_TAGS.test(tag)) && element instanceof HTMLElement;
 }
 
 export function shadowRootOf(element: Element): ShadowRoot | null {
-  const { hosts } = search();
-  return hosts ? (hosts.get(element) ?? null) : askForShadowRoot(element);
+  const { roots, isComplete } = search();
+  const known = roots.get(element);
+  if (known !== undefined || isComplete) return known ?? null;
+  const root = (mayHost(element) && chrome.dom.openOrClosedShadowRoot(element)) || null;
+  roots.set(element, root);
+  return root;
 }
 
 /** `assignedSlot` keeps a closed root's slots to itself, so they are asked instead. */
@@ -69,19 +72,25 @@ export function contains(outer: Node, node: Node): boolean {
   return outer === node || closest(node, (element) => element === outer) !== undefined;
 }
 
-/** The document and every shadow root in it. */
+function possibleHostsIn(root: Document | ShadowRoot): HTMLElement[] {
+  return listOf(root.querySelectorAll(MAYBE_HOSTS)).filter(mayHost);
+}
+
+/** The document and every shadow root in it. Attaching one is no mutation, so each look must ask afresh. */
 export const allRoots = perLook((): (Document | ShadowRoot)[] => {
   const roots: (Document | ShadowRoot)[] = [document];
   const hosts = new Map<Element, ShadowRoot>();
+  // Looking the function up costs as much as calling it.
+  const { openOrClosedShadowRoot } = chrome.dom;
   for (const root of roots) {
-    for (const element of listOf(root.querySelectorAll(MAYBE_HOSTS))) {
-      const shadow = askForShadowRoot(element);
+    for (const element of possibleHostsIn(root)) {
+      const shadow = openOrClosedShadowRoot(element);
       if (!shadow) continue;
       roots.push(shadow);
       hosts.set(element, shadow);
     }
   }
-  search().hosts = hosts;
+  Object.assign(search(), { roots: hosts, isComplete: true });
   return roots;
 });
 
@@ -103,7 +112,7 @@ export function hasShadowRoots(): boolean {
 
 /** Walking a small part of the page is quicker than searching all of it for shadow roots. */
 function isPlain(element: Element): boolean {
-  const isWalked = !search().hosts && element.getElementsByTagName("*").length < MAX_WALKED;
+  const isWalked = !search().isComplete && element.getElementsByTagName("*").item(MAX_WALKED) === null;
   return !isWalked && !shadowHolders().has(element);
 }
 

@@ -2,7 +2,7 @@
 import { inLowerCase, normalize } from "../../../shared/locate/text.ts";
 import { allRoots, childrenOf, closest, parentOf } from "./composed.ts";
 import { perLook } from "./look.ts";
-import { boxOf, floats, isHidden, isRendered, styleOf } from "./visibility.ts";
+import { boxOf, displayOf, floats, isHidden, isRendered, styleOf } from "./visibility.ts";
 
 const NO_TEXT = /^(select|textarea|iframe|canvas|video|audio|object)$/;
 const CONTROLS = "a[href],button,input,select,textarea,summary,[role=button],[role=link]";
@@ -10,18 +10,19 @@ export const READABLE = /[\p{L}\p{N}]/u;
 const LINE_LIMIT = 400;
 
 export function isBlock(element: Element): boolean {
-  return element.localName === "br" || !/^(inline|contents|ruby)/.test(styleOf(element).display);
+  return element.localName === "br" || !/^(inline|contents|ruby)/.test(displayOf(element));
 }
 
 /** A badge, a button or a cell within a line, which stands apart though no space may be written around it. */
 function isInset(element: Element): boolean {
-  return styleOf(element).display.startsWith("inline-") && !/^\D$/.test(element.textContent);
+  return displayOf(element).startsWith("inline-") && !/^\D$/.test(element.textContent);
 }
 
 /** Text kept for screen readers alone is squeezed into a pixel, and a closed accordion to no height. */
 function isSqueezed(element: Element): boolean {
+  const display = displayOf(element);
   const style = styleOf(element);
-  if (style.overflowY === "visible" || /^(inline|contents)$/.test(style.display)) return false;
+  if (display === "inline" || display === "contents" || style.overflowY === "visible") return false;
   return element.clientHeight === 0 || (style.position === "absolute" && element.clientWidth <= 1);
 }
 
@@ -35,13 +36,18 @@ function escapeesOf(squeezed: Element): Node[] {
 export const shownChildrenOf = perLook((element: Element): readonly Node[] => {
   if (NO_TEXT.test(element.localName)) return [];
   const closed = element instanceof HTMLDetailsElement && !element.open;
-  const showsText = !closed && styleOf(element).visibility === "visible";
-  return childrenOf(element).flatMap((child) => {
-    if (!(child instanceof Element)) return showsText && child instanceof Text ? child : [];
-    if (child.localName === "br") return child;
-    if (!isRendered(child)) return [];
-    return isSqueezed(child) ? escapeesOf(child) : child;
-  });
+  let showsText: boolean | undefined;
+  const shown: Node[] = [];
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) {
+      showsText ??= !closed && styleOf(element).visibility === "visible";
+      if (showsText) shown.push(child);
+    } else if (child instanceof Element && (child.localName === "br" || isRendered(child))) {
+      if (isSqueezed(child)) shown.push(...escapeesOf(child));
+      else shown.push(child);
+    }
+  }
+  return shown;
 });
 
 export interface TextPiece {
@@ -66,11 +72,14 @@ export const textPieces = perLook((): TextPiece[] => {
   return found;
 });
 
+const keepsSpaces = perLook((element: Element): boolean => styleOf(element).whiteSpaceCollapse !== "collapse");
+
 /** Visits text in reading order, with an element as it opens and closes, until `visit` gives true. */
 function walk(node: Node, visit: (node: Node) => boolean, skips?: (node: Node) => boolean): boolean {
   if (visit(node)) return true;
   if (!(node instanceof Element)) return false;
-  return shownChildrenOf(node).some((child) => !skips?.(child) && walk(child, visit, skips)) || visit(node);
+  for (const child of shownChildrenOf(node)) if (!skips?.(child) && walk(child, visit, skips)) return true;
+  return visit(node);
 }
 
 /** With a line for each block. It may stop once it has `limit` characters. */
@@ -90,9 +99,10 @@ export function visibleText(root: Node, limit = Number.POSITIVE_INFINITY, skips?
     root,
     (node) => {
       if (node instanceof Text) {
-        const parent = /\n| {2}/.test(node.data) && parentOf(node);
-        if (parent && styleOf(parent).whiteSpaceCollapse !== "collapse") verbatim = true;
-        line += node.data;
+        const { data } = node;
+        const parent = /\n| {2}/.test(data) && parentOf(node);
+        if (parent && keepsSpaces(parent)) verbatim = true;
+        line += data;
       } else if (node instanceof Element) {
         if (isBlock(node)) endLine();
         else if (isInset(node)) line += " ";

@@ -17,10 +17,13 @@ export function hasEditContext(element: Element): boolean {
 
 export const styleOf = perLook((element: Element): CSSStyleDeclaration => getComputedStyle(element));
 
+/** Each read of a computed style is a call into the browser, and this one is read the most. */
+export const displayOf = perLook((element: Element): string => styleOf(element).display);
+
 /** Laid out, though perhaps not painted. */
 export function isRendered(element: Element): boolean {
   if (element.checkVisibility()) return true;
-  const parent = styleOf(element).display === "contents" && parentOf(element);
+  const parent = displayOf(element) === "contents" && parentOf(element);
   return parent ? isRendered(parent) : false;
 }
 
