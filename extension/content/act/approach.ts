@@ -129,7 +129,6 @@ export function readying<Params, Details extends object>(
 ): (params: Params, found: Found) => Promise<Ready<Details>> {
   return async (params, found) => {
     present.found = found;
-    const { path } = found.ref();
-    return { path, facts: factsOf(found.element), ...(await method(params, found)) };
+    return { path: found.path, facts: factsOf(found.element), ...(await method(params, found)) };
   };
 }

@@ -14,7 +14,7 @@ import { setPicker } from "./picker.ts";
 import { present } from "./present.ts";
 import { isTerminal, relayText } from "./relaying.ts";
 import { anySpotOn, type Spot } from "./surface.ts";
-import { comesTrue, delay, pageTurn } from "./timing.ts";
+import { comesTrue, delay, pageTurn, promisesSettled } from "./timing.ts";
 import { Typist } from "./typist.ts";
 import { watchPage } from "./watch.ts";
 
@@ -113,7 +113,8 @@ export async function fill(
   typist = look(() => new Typist(found, field, true));
   watchPage();
   if (!typist.focus() || !found.stillMatches() || !typist.insert(text)) return {};
-  await pageTurn();
+  await promisesSettled();
+  await pageTurn({ handlersAreOver: true });
   return { readBack: await readBackAtRest(text, signal), hasChangedPage: present.watch?.hasChanged() };
 }
 

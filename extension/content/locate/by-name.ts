@@ -5,6 +5,7 @@ import { bareLabel, clip, OUTLINE_LIMITS } from "../../../shared/locate/text.ts"
 import { hasShadowRoots, parentOf, queryAll, shadowHolders } from "../tree/composed.ts";
 import { ANY_FIELD } from "../tree/declared-roles.ts";
 import { perLook } from "../tree/look.ts";
+import { perMarkup } from "../tree/markup.ts";
 import { nameOf, otherNamesOf } from "../tree/names.ts";
 import { hasRole, mightHaveRole } from "../tree/roles.ts";
 import { READABLE, textPieces } from "../tree/text.ts";
@@ -37,15 +38,20 @@ const namedFromElsewhere = perLook((): Set<Node> => {
   return withAncestors([...sources, ...controls, ...shadowHolders()]);
 });
 
+/** A dialog may be inferred from how the page is drawn. */
+function isFoundByMarkup(roleList: string): boolean {
+  return !hasShadowRoots() && !roleList.includes("dialog");
+}
+
 /** For each element that might have the roles, the text that its names are drawn from; empty when that is not known. */
-const rawTextsOf = perLook((roleList: string): string[] => {
+const rawTextsOf = perMarkup((roleList: string): string[] => {
   const elsewhere = namedFromElsewhere();
   return mightHaveRole(roleList).map((element) => {
     const text = elsewhere.has(element) ? "" : element.textContent.trim();
     // An icon has no words, and is named by its tooltip.
     return text.length < 3 && !READABLE.test(text) ? "" : text;
   });
-});
+}, isFoundByMarkup);
 
 function lettersOf(name: string): string {
   return name.replace(/[^\p{L}\p{N}]/gu, "");

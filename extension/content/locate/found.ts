@@ -4,7 +4,8 @@ import type { Entry, Query } from "../../../shared/protocol/page.ts";
 import type { Ref, Target } from "../../../shared/verbs/target.ts";
 import { look } from "../tree/look.ts";
 import { gather } from "./gather.ts";
-import { refOf } from "./refs.ts";
+import { fullPathOf, refOf } from "./refs.ts";
+import { uidOf } from "./uids.ts";
 
 export interface Found {
   element: Element;
@@ -12,30 +13,36 @@ export interface Found {
   signal: AbortSignal;
   /** Absent in the top document. */
   entry?: Entry;
+  /** As it was when the element was found. */
+  path: string;
   ref(): Ref;
   /** Whether it is still the element described, and not a node that now shows something else. Cheap and synchronous. */
   stillMatches(): boolean;
 }
 
-/** `path` replaces the Ref's own when the worker has had to tell it from a twin in a frame. */
-export function findOne(query: Query, signal: AbortSignal, path?: string): Found | undefined {
+/** `chosen` is the worker's pick among several frames, with a path that tells it from its twins in those. */
+export function findOne(query: Query, signal: AbortSignal, chosen?: Pick<Ref, "uid" | "path">): Found | undefined {
   const { matches, stillFits } = gather(query);
   const verdict = choose(matches, query.target, query);
   if (!("winner" in verdict)) return undefined;
   const { winner } = verdict;
   const { element } = winner;
+  if (chosen && uidOf(element) !== chosen.uid) return undefined;
+  const path = chosen?.path ?? fullPathOf(element, query.entry);
   return {
     element,
     signal,
     entry: query.entry,
-    ref: () => ({ ...refOf(element, query.entry, winner.score), ...(path && { path }) }),
+    path,
+    ref: () => refOf(element, query.entry, winner.score, path),
     stillMatches: () => element.isConnected && look(() => stillFits(winner)),
   };
 }
 
 /** In this document, as it is now. */
 export function resolveTarget(target: Target): Element | undefined {
-  return findOne({ target }, new AbortController().signal)?.element;
+  const verdict = choose(gather({ target }).matches, target, {});
+  return "winner" in verdict ? verdict.winner.element : undefined;
 }
 
 /** Every live element in this document that a target describes, tied or not. */

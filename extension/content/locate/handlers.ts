@@ -21,13 +21,7 @@ function pointOutside(frame: ReturnType<typeof frameAt>, inner: Point): PagePoin
 export const locateHandlers: Handlers<LocateRequests> = {
   on_target: async ({ query, method, params, chosen }, signal) => {
     await documentParsed(signal);
-    const found = look(() => {
-      if (!chosen && visibleFrames().length > 0) return undefined;
-      const one = findOne(query, signal, chosen?.path);
-      // Nearly every method wants the Ref, and most of the work for it has been done in this look.
-      const ref = one?.ref();
-      return one && ref && (!chosen || ref.uid === chosen.uid) ? { ...one, ref: () => ref } : undefined;
-    });
+    const found = look(() => (chosen || visibleFrames().length === 0) && findOne(query, signal, chosen));
     return found ? { result: await runElementMethod(method, params, found) } : null;
   },
   survey: async (params, signal) => {

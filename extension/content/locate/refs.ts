@@ -23,9 +23,9 @@ export function fullPathOf(element: Element, entry?: Entry): string {
   return entry ? `${entry.path}/${path}` : path;
 }
 
-export function refOf(element: Element, entry?: Entry, score = 100): Ref {
+export function refOf(element: Element, entry?: Entry, score = 100, knownPath?: string): Ref {
   return look(() => {
-    const path = fullPathOf(element, entry);
+    const path = knownPath ?? fullPathOf(element, entry);
     const isByPosition = isUid(path) || /\]($|\/)/.test(path);
     const context = isByPosition && contextFor(element);
     return {

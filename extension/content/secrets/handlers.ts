@@ -45,11 +45,11 @@ export const secretPageHandlers: Handlers<SecretPageRequests> = {
 };
 
 export const secretElementHandlers: Handlers<SecretElementRequests, Found> = {
-  point_out: (_params, { element, ref }) => {
+  point_out: (_params, { element, path }) => {
     element.scrollIntoView({ block: "center", behavior: "instant" });
     pointer?.cancel();
     const ring = { outline: "3px solid #e8590c", outlineOffset: "3px" };
     pointer = element.animate([ring, ring], { duration: 60_000, iterations: Infinity });
-    return ref().path;
+    return path;
   },
 };

@@ -1,10 +1,11 @@
 // Which fields hold a password. One that a "show password" button has turned into plain text still does.
 import { state } from "../shared-state.ts";
 import { referredBy } from "../tree/composed.ts";
+import { labelsOf } from "../tree/labels.ts";
 import { type Field, holdsValue } from "./pieces.ts";
 
 export function namesOf(field: Field): string[] {
-  const labels = Array.from(field.labels ?? [], (label) => label.textContent ?? "");
+  const labels = labelsOf(field).map((label) => label.textContent ?? "");
   const referred = referredBy(field, "aria-labelledby").map((label) => label.textContent ?? "");
   return [...labels, ...referred, field.ariaLabel ?? "", field.name, field.id].filter(Boolean);
 }

@@ -25,6 +25,7 @@ interface Blocker {
 }
 
 const POPUPS = "[role=listbox],[role=menu],[role=tooltip],[role=dialog],[role=tree],:popover-open";
+const DECLARED_MODAL = "dialog:modal,[aria-modal=true]";
 const NOTICES = "[role=alert],[role=status],[aria-live]";
 const VEIL_COVERAGE = 0.9;
 const GRID = [0.5, 0.25, 0.75, 0.05, 0.95];
@@ -126,7 +127,7 @@ function isDeclaredDialog(element: Element): boolean {
 }
 
 const blocker = perLook((): Blocker | undefined => {
-  const open = queryAll("dialog:modal,[aria-modal=true]").filter(isInView);
+  const open = queryAll("dialog,[aria-modal=true]").filter((at) => at.matches(DECLARED_MODAL) && isInView(at));
   const declared = open.findLast(isOnTop);
   const drawn = drawnBlocker();
   if (declared) return { panel: declared, veil: drawn?.veil };

@@ -1,5 +1,5 @@
 // The browser's own selector queries, which stop at shadow roots, arranged to be quick on a large document.
-import { perLook } from "./look.ts";
+import { followsFromMarkup, perMarkup } from "./markup.ts";
 
 const LARGE_DOCUMENT = 3000;
 const MAX_SORTED = 300;
@@ -12,19 +12,19 @@ export function listOf(nodes: NodeListOf<Element>, list: Element[] = []): Elemen
   return list;
 }
 
-const matching: (selector: string) => Element[] = perLook((selector: string) => {
+const matching: (selector: string) => Element[] = perMarkup((selector: string) => {
   const isOneRole = /^\[role[~=][^,]*$/.test(selector);
   return isOneRole
     ? matching("[role]").filter((at) => at.matches(selector))
     : listOf(document.querySelectorAll(selector));
-});
+}, followsFromMarkup);
 
 function inDocumentOrder(one: Element, other: Element): number {
   return one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
 
 /** The browser has a fast path for one simple selector but none for a list, and most of a list usually finds nothing. */
-export function selectInDocument(selector: string): Element[] {
+export const selectInDocument = perMarkup((selector: string) => {
   if (NESTED.test(selector) || document.getElementsByTagName("*").length < LARGE_DOCUMENT) return matching(selector);
   const isAbsent = (part: string): boolean => {
     const tag = /^[a-z]\w*(?=$|[[:])/.exec(part)?.[0];
@@ -36,4 +36,4 @@ export function selectInDocument(selector: string): Element[] {
   const count = parts.reduce((sum, part) => sum + matching(part).length, 0);
   if (count > MAX_SORTED) return matching(parts.join(","));
   return [...new Set(parts.flatMap(matching))].sort(inDocumentOrder);
-}
+}, followsFromMarkup);

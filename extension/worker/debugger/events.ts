@@ -3,18 +3,12 @@ import { z } from "zod";
 import { Signal } from "../signal.ts";
 import { type OwnedTab, ownedTab } from "../tabs/owned-tabs.ts";
 
-interface DebuggerEvent {
-  tab: OwnedTab;
-  method: string;
-  params: unknown;
-}
-
-/** The Page and Network domains are on from the moment of attaching. */
-const debuggerEvents = new Signal<DebuggerEvent>();
+/** By the event's name. The Page and Network domains are on from the moment of attaching. */
+const debuggerEvents = new Map<string, Signal<{ tab: OwnedTab; params: unknown }>>();
 
 chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, params) => {
   const tab = ownedTab(tabId);
-  if (tab && !sessionId) debuggerEvents.emit({ tab, method, params });
+  if (tab && !sessionId) debuggerEvents.get(method)?.emit({ tab, params });
 });
 
 /** Listens to one event, with the fields that `shape` names. */
@@ -24,10 +18,14 @@ export function onDebuggerEvent<Shape extends z.ZodRawShape>(
   listener: (tab: OwnedTab, params: z.output<z.ZodObject<Shape>>) => void,
   until?: AbortSignal,
 ): void {
-  const schema = z.object(shape);
-  debuggerEvents.listen(({ tab, method, params }) => {
-    const parsed = method === name ? schema.safeParse(params ?? {}) : undefined;
-    if (parsed?.success) listener(tab, parsed.data);
+  const event = debuggerEvents.get(name) ?? new Signal();
+  debuggerEvents.set(name, event);
+  // Every action listens for events that hardly ever come.
+  let schema: z.ZodObject<Shape> | undefined;
+  event.listen(({ tab, params }) => {
+    schema ??= z.object(shape);
+    const parsed = schema.safeParse(params ?? {});
+    if (parsed.success) listener(tab, parsed.data);
   }, until);
 }
 
