@@ -14,7 +14,7 @@ import type { BridgeRequests } from "../../shared/protocol/requests.ts";
 import { requireSameProtocol } from "../../shared/protocol/version.ts";
 import { listen } from "../local/endpoints.ts";
 import { widgeonHome } from "../local/home.ts";
-import { readLines } from "../local/read-lines.ts";
+import { readLineBatches } from "../local/read-lines.ts";
 import { onTermination } from "../local/termination.ts";
 import { VERSION } from "../local/version.ts";
 import { encodeFrame, frameReader } from "./native-stream.ts";
@@ -34,7 +34,8 @@ export function runBridge(): void {
   function accept(socket: net.Socket): void {
     const link = ++lastLink;
     sockets.set(link, socket);
-    readLines(socket, (line) => send(link, line));
+    // Each frame costs the browser a task, so the lines that arrive together travel together.
+    readLineBatches(socket, (lines) => send(link, lines.join("\n")));
     socket.on("close", () => {
       sockets.delete(link);
       process.stdout.write(encodeFrame({ type: "close", link }));

@@ -1,5 +1,6 @@
 // A session's connection to one browser profile. It is made on need, and nothing is ever replayed over a new one.
 import { randomUUID } from "node:crypto";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { argumentError, WidgeonError } from "../../shared/protocol/errors.ts";
 import { PROTOCOL_VERSION } from "../../shared/protocol/frames.ts";
@@ -29,6 +30,13 @@ function unavailable(code: string, message: string): WidgeonError {
   return new WidgeonError("BrowserUnavailable", code, message);
 }
 
+/** A chain's first call leaves at once, and those that follow in the same moment leave together. */
+function gatherFollowers(stream: Socket): void {
+  if (stream.writableCorked > 0) return;
+  stream.cork();
+  setImmediate(() => stream.uncork());
+}
+
 export class BrowserLink implements Browser {
   readonly #owner: LinkOwner;
   readonly #key = randomUUID();
@@ -37,7 +45,7 @@ export class BrowserLink implements Browser {
   /** The profile that was used last. It counts as a choice only among several. */
   #last: string | undefined;
   #lost: { at: number; browserPid: number } | undefined;
-  #open: { label: string; peer: Peer<WorkerRequests>; hangUp(): void } | undefined;
+  #open: { label: string; peer: Peer<WorkerRequests>; stream: Socket } | undefined;
   #dialling: Promise<Peer<WorkerRequests> | undefined> | undefined;
   #waiting: Promise<Peer<WorkerRequests>> | undefined;
 
@@ -57,7 +65,9 @@ export class BrowserLink implements Browser {
     // Calls made during a wait share it, so they leave in the order that they came.
     if (!this.#open) this.#waiting ??= this.#waitForBrowser().finally(() => (this.#waiting = undefined));
     if (this.#waiting) await unlessAborted(this.#waiting, signal);
-    return (this.#open?.peer ?? (await this.#waitForBrowser())).request(method, params, signal);
+    const answer = (this.#open?.peer ?? (await this.#waitForBrowser())).request(method, params, signal);
+    if (this.#open) gatherFollowers(this.#open.stream);
+    return answer;
   }
 
   notify<Name extends keyof WorkerRequests>(method: Name, params: ParamsOf<WorkerRequests, Name>): void {
@@ -93,7 +103,7 @@ export class BrowserLink implements Browser {
   }
 
   #hangUp(): void {
-    this.#open?.hangUp();
+    this.#open?.stream.end();
     this.#open = undefined;
   }
 
@@ -154,7 +164,7 @@ export class BrowserLink implements Browser {
       const session = { ...this.#owner.describe(), key: this.#key };
       const state = await peer.request("hello", { protocol: PROTOCOL_VERSION, version: VERSION, session });
       this.#closed.signal.throwIfAborted();
-      this.#open = { label: only.label, peer, hangUp: () => only.stream.end() };
+      this.#open = { label: only.label, peer, stream: only.stream };
       this.#last = only.label;
       peer.closed.addEventListener("abort", () => {
         if (this.#open?.peer !== peer) return;

@@ -34,10 +34,14 @@ export class ChainWatch {
 
   /** Marks that the worker holds something that the next drain must clear. */
   open(): Chain {
-    if (this.#workerMissedDrain) this.#resetWorker();
-    this.#workerMissedDrain = false;
+    this.#catchUpWorker();
     this.#chain ??= { records: [], isBroken: false, successes: [] };
     return this.#chain;
+  }
+
+  #catchUpWorker(): void {
+    if (this.#workerMissedDrain) this.#resetWorker();
+    this.#workerMissedDrain = false;
   }
 
   browserLost(): void {
@@ -69,8 +73,9 @@ export class ChainWatch {
     this.#chain = undefined;
     if (!chain) return reportOf([]);
     if (!chain.isBroken && chain.successes.length === chain.records.length) {
-      // The worker has nothing to add, and need not be waited for.
-      send().catch(() => (this.#workerMissedDrain = true));
+      // The worker has nothing to add, so it is told once the caller has had its answer.
+      this.#workerMissedDrain = true;
+      setImmediate(() => this.#catchUpWorker());
       return reportOf(chain.successes);
     }
     const report = chain.isBroken ? undefined : await send().catch(() => undefined);

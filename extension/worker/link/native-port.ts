@@ -67,7 +67,7 @@ function connectToBridge(): void {
     if (frame.link === BRIDGE_LINK) return bridge.receive(parseJson(text));
     const link = links.get(frame.link) ?? new SessionLink(sender(frame.link));
     links.set(frame.link, link);
-    link.peer.receive(parseJson(text));
+    for (const line of text.split("\n")) link.peer.receive(parseJson(line));
   });
 
   port.onDisconnect.addListener(() => {
