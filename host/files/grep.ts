@@ -40,7 +40,7 @@ async function ripgrep(
     `--regexp=${input.pattern}`,
   ];
   const limits = { maxBytes: MAX_OUTPUT_BYTES, timeoutMs: TIMEOUT_MS, signal: call.signal };
-  const result = await runProgram(rgPath, [...matching, ...args], { ...where, ...limits });
+  const result = await runProgram(rgPath, [...matching, ...args], { ...where, ...limits, isAlone: true });
   const narrow = "Narrow the pattern, path or glob.";
   if (result.ended === "flood") throw limitError(`grep: over ${MAX_OUTPUT_BYTES >> 20} MiB of lines match. ${narrow}`);
   if (result.ended === "timeout") {

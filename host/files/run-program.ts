@@ -12,6 +12,8 @@ export interface ProgramOptions {
   cwd: string;
   env?: NodeJS.ProcessEnv;
   input?: string;
+  /** It starts nothing, so it needs no group. Linux would schedule a group apart, and wake its reader more often. */
+  isAlone?: boolean;
   /** For each of stdout and stderr. */
   maxBytes: number;
   timeoutMs: number;
@@ -26,9 +28,9 @@ export interface ProgramResult {
   exitCode: number | undefined;
 }
 
-const running = new Set<ChildProcess>();
+const running = new Set<(signal: NodeJS.Signals) => void>();
 process.on("exit", () => {
-  for (const child of running) signalGroup(child, "SIGKILL");
+  for (const kill of running) kill("SIGKILL");
 });
 
 export function signalGroup({ pid }: { pid?: number }, signal: NodeJS.Signals): void {
@@ -57,11 +59,17 @@ function exitCodeOf({ exitCode, signalCode }: ChildProcess): number | undefined 
 }
 
 export async function runProgram(program: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
-  const { cwd, env, input, maxBytes, timeoutMs, signal } = options;
+  const { cwd, env, input, isAlone, maxBytes, timeoutMs, signal } = options;
   signal.throwIfAborted();
-  const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: !isAlone && process.platform !== "win32",
+    windowsHide: true,
+  });
   child.stdin.on("error", () => undefined).end(input);
-  running.add(child);
+  const kill = (name: NodeJS.Signals): void => (isAlone ? void child.kill(name) : signalGroup(child, name));
+  running.add(kill);
 
   const stop = new AbortController();
   const stdout = collect(child.stdout, maxBytes, () => stop.abort("flood"));
@@ -75,15 +83,15 @@ export async function runProgram(program: string, args: string[], options: Progr
     if (!stop.signal.aborted) return { ended: "exit", stdout: stdout(), stderr: stderr(), exitCode: exitCodeOf(child) };
     const ended = stop.signal.reason === "flood" ? "flood" : "timeout";
     const exitCode = exitCodeOf(child);
-    signalGroup(child, "SIGTERM");
+    kill("SIGTERM");
     await Promise.race([closed, sleep(GRACE_MS)]);
-    signalGroup(child, "SIGKILL");
+    kill("SIGKILL");
     signal.throwIfAborted();
     return { ended, stdout: stdout(), stderr: stderr(), exitCode };
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", cancel);
-    running.delete(child);
+    running.delete(kill);
     // A process that left the group may still hold the pipes.
     child.stdout.destroy();
     child.stderr.destroy();
