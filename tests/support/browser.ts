@@ -14,6 +14,17 @@ export const OFFLINE_FLAGS = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ];
 
+/** The address bar's hidden popups are web pages, and loading them is a quarter of a browser's start. */
+const WITHOUT_POPUPS = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+
+/** Waiting in the page costs nothing, where looking again and again would take CPU from every test. */
+const A_PROMPT_IS_ARMED = `new Promise((resolve) => {
+  const look = () => document.querySelector(".prompt .answers :enabled") && resolve(observer.disconnect());
+  const observer = new MutationObserver(look);
+  observer.observe(document, { subtree: true, childList: true, attributeFilter: ["disabled"] });
+  look();
+})`;
+
 export async function virtualDisplay() {
   const args = ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"];
   const xvfb = spawn("Xvfb", args, { stdio: ["ignore", "pipe", "ignore"] });
@@ -26,7 +37,8 @@ export async function virtualDisplay() {
 function seatPerson(panel) {
   const person = { answer: "Allow", presses: 0, saw: [], isPresent: true };
   async function look() {
-    const point = await findButton(panel, person.answer);
+    await evaluateIn(panel, A_PROMPT_IS_ARMED);
+    const point = person.answer && (await findButton(panel, person.answer));
     if (!point) return;
     person.saw.push(await evaluateIn(panel, "document.body.innerText"));
     person.presses++;
@@ -53,7 +65,7 @@ export async function openBrowser(
     profile,
     extension,
     headless: !headed,
-    flags: [...OFFLINE_FLAGS, ...flags],
+    flags: [...OFFLINE_FLAGS, WITHOUT_POPUPS, ...flags],
     env: { ...widgeon.env, DISPLAY: display },
   });
   atEnd(browser.close);
