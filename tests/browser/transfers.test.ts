@@ -1,18 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { profileSavingTo } from "../support/browser.ts";
 import { type Rig, scratchFolder, startAll } from "../support/rig.ts";
 
 let rig: Rig;
 const downloads = scratchFolder();
 beforeAll(async () => {
-  const profile = scratchFolder();
-  fs.mkdirSync(path.join(profile, "Default"));
-  fs.writeFileSync(
-    path.join(profile, "Default/Preferences"),
-    JSON.stringify({ download: { default_directory: downloads } }),
-  );
-  rig = await startAll({ profile });
+  rig = await startAll({ profile: profileSavingTo(downloads) });
   fs.writeFileSync(at("prix d'été.csv"), "clou,2\r\n");
   fs.writeFileSync(at("empty.txt"), "");
 });

@@ -1,6 +1,8 @@
 // A plainly launched browser with the built extension, and a person at its panel.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { evaluateIn } from "../../host/cli/browser/debugging-pipe.ts";
 import { launchBrowser } from "../../host/cli/browser/launch.ts";
@@ -50,6 +52,17 @@ function seatPerson(panel) {
   })();
   atEnd(() => (person.isPresent = false));
   return person;
+}
+
+/** A new profile whose downloads go to `folder`. */
+export function profileSavingTo(folder: string) {
+  const profile = scratchFolder();
+  fs.mkdirSync(path.join(profile, "Default"));
+  fs.writeFileSync(
+    path.join(profile, "Default/Preferences"),
+    JSON.stringify({ download: { default_directory: folder } }),
+  );
+  return profile;
 }
 
 /** `panel` is "tab", "side" or "none". */
