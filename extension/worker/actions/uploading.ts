@@ -26,13 +26,17 @@ function askToUpload({ call }: Action, files: UploadFile[], origin: string): Pro
 
 async function sendContents(action: Action, frame: Frame, files: UploadFile[]): Promise<void> {
   const { call, signal } = action;
+  // The next piece is read while the page takes the last.
+  let taken: Promise<void> | undefined;
   for (const [index, file] of files.entries()) {
     for (let offset = 0; offset < file.bytes; offset += PIECE_BYTES) {
       action.extend(MS_PER_PIECE);
-      const base64 = await hostOf(action).request("read_upload", { file, offset, length: PIECE_BYTES }, signal);
-      await callFrame(call, frame, "file_piece", { index, base64 });
+      const read = hostOf(action).request("read_upload", { file, offset, length: PIECE_BYTES }, signal);
+      const [base64] = await Promise.all([read, taken]);
+      taken = callFrame(call, frame, "file_piece", { index, base64 });
     }
   }
+  await taken;
 }
 
 export async function upload(action: Action, target: Target, paths: string[]): Promise<void> {
