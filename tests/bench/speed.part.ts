@@ -1,4 +1,6 @@
 // Widgeon beside its peers and the floor, on work whose targets are known in advance.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { countTokens } from "gpt-tokenizer";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { PAGES, serve, startWidgeon } from "../support/rig.ts";
@@ -17,6 +19,7 @@ import { startWidgeonTool } from "./tools/widgeon.ts";
 const OURS = "Widgeon, by role";
 const WIDGET = "Widgeon, by widget";
 const FLOOR = "Raw CDP, by CSS";
+const BARE_NODE = "Node, running an empty module";
 const STARTERS = {
   "Playwright MCP": startPlaywrightMcp,
   "chrome-devtools-mcp": startChromeDevtools,
@@ -48,7 +51,7 @@ beforeAll(async () => {
 });
 
 afterAll(() => {
-  const names = [WIDGET, ...tools.flatMap((tool) => tool.ways.map((way) => nameOf(tool, way)))];
+  const names = [WIDGET, ...tools.flatMap((tool) => tool.ways.map((way) => nameOf(tool, way))), BARE_NODE];
   const columns = [...results.values()];
   publish("benchmarks", "Times", [
     ["Median ms", ...results.keys()],
@@ -62,7 +65,7 @@ afterAll(() => {
 function judge(work: string, timings: Map<string, Timing>, wanted: number, ...otherGoals: string[]) {
   results.set(work, timings);
   const leads = [...timings]
-    .filter(([name]) => ![OURS, WIDGET, FLOOR].includes(name))
+    .filter(([name]) => ![OURS, WIDGET, FLOOR, BARE_NODE].includes(name))
     .map(([name, { median }]) => ({ name, lead: median / timings.get(OURS).median }))
     .sort((a, b) => a.lead - b.lead);
   const rival = leads.find(({ name }) => !name.endsWith("by CSS"));
@@ -137,7 +140,12 @@ test("initialize", async () => {
       await client.close();
     },
   }));
-  judge("Start", await takeTurns(entrants.filter(({ name }) => name === OURS || isChosen(name))), 1);
+  const bareNode = {
+    name: BARE_NODE,
+    run: () => once(spawn(process.execPath, ["--input-type=module", "--eval", ";"], { env }), "exit"),
+    verify: ([code]) => expect(code).toBe(0),
+  };
+  judge("Start", await takeTurns([...entrants.filter(({ name }) => name === OURS || isChosen(name)), bareNode]), 1);
 });
 
 // These come last, since a browser goes on collecting their garbage for a while.

@@ -2,11 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { verbTable } from "../../shared/verbs/index.ts";
 import { type Rig, serve, startAll } from "../support/rig.ts";
-import { type Call, cliDoor, type Door, mcpDoor, nodeDoor } from "./support/doors.ts";
+import { cliDoor, type Door, mcpDoor, nodeDoor } from "./support/doors.ts";
 import { isChosen, ROUNDS, takeTurns } from "./support/measure.ts";
-import { attended } from "./support/person.ts";
+
 import { pythonDocs } from "./support/places.ts";
 import { publish } from "./support/report.ts";
 import { benchWidget, otherCases, pageCases, realPageCases, type VerbCase } from "./support/verb-cases.ts";
@@ -38,12 +37,10 @@ afterAll(() => {
     const rows = [...table].map(([verb, cells]) => [verb, ...columns.map((column) => cells.get(column))]);
     publish("benchmarks-verbs", heading, [["Median ms", ...columns], ...rows]);
   }
-  const timed = [...pageCases(""), ...otherCases("")].map(({ call: [verb] }) => verb);
-  console.log(`Never timed: ${[...verbTable.keys()].filter((verb) => !timed.includes(verb)).join(", ")}.`);
 });
 
 async function timeCase(door: Door, url: string, { before = [], call, after = [], proof, shows }: VerbCase) {
-  const send = (each: Call) => attended(rig.person, () => door.send(each));
+  const { send } = door;
   const entrant = {
     name: call[0],
     async prepare() {
@@ -62,7 +59,7 @@ async function timeCase(door: Door, url: string, { before = [], call, after = []
 
 /** A verb that fails is marked, and fails the part, but the others are still timed. */
 async function fillColumn(heading: string, column: string, door: Door, url: string, cases: VerbCase[]) {
-  await attended(rig.person, () => door.send(["drive", url, { why: "time the verbs" }]));
+  await door.send(["drive", url, { why: "time the verbs" }]);
   for (const each of cases) {
     const label = each.label ?? each.call[0];
     if (!isChosen(label)) continue;

@@ -1,6 +1,6 @@
 // Widgeon at its defaults, through MCP, with its panel open.
 import { startAll } from "../../support/rig.ts";
-import { attended } from "../support/person.ts";
+
 import { conversation } from "./launching.ts";
 import type { AgentTool, Step, Target } from "./tool.ts";
 
@@ -21,10 +21,9 @@ function callFor(step: Step) {
 export async function startWidgeonTool() {
   const rig = await startAll();
   const { call, transcript, preamble } = conversation(rig.client);
-  const exec = (code: string) => attended(rig.person, () => call("exec", { code }));
+  const exec = (code: string) => call("exec", { code });
   const look = (verb: string) => () => exec(`return api.${verb}`);
-  const closeTabs = () =>
-    attended(rig.person, () => rig.run("for (const { tab } of await api.tabs()) await api.close_tab(tab)"));
+  const closeTabs = () => rig.run("for (const { tab } of await api.tabs()) await api.close_tab(tab)");
   let origin = "";
 
   function act(steps: Step[]) {
