@@ -1,4 +1,5 @@
 // Waiting for the page to change. Nothing here outlives the wait, so an idle page is not watched.
+import { askForFrames, owedFrames } from "./drawing.ts";
 import { allRoots } from "./tree/composed.ts";
 import { look } from "./tree/look.ts";
 
@@ -19,6 +20,7 @@ function until(
   watch: (done: () => void, over: AbortSignal) => void,
 ): Promise<boolean> {
   signal.throwIfAborted();
+  askForFrames();
   return new Promise((resolve) => {
     const over = new AbortController();
     const timer = setTimeout(() => finish(false), maxMs);
@@ -59,12 +61,18 @@ export async function documentParsed(signal: AbortSignal): Promise<void> {
   waitedInVain = !parsed;
 }
 
-/** Makes a method that reads the page in one look, once the document is parsed. */
+/** Resolves when the page is as a person would find it. */
+export async function readyToRead(signal: AbortSignal): Promise<void> {
+  await documentParsed(signal);
+  await owedFrames();
+}
+
+/** Makes a method that reads the page in one look, once it is ready for that. */
 export function onceParsed<Params, Result>(
   reader: (params: Params) => Result,
 ): (params: Params, signal: AbortSignal) => Promise<Result> {
   return async (params, signal) => {
-    await documentParsed(signal);
+    await readyToRead(signal);
     return look(() => reader(params));
   };
 }

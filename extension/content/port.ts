@@ -1,6 +1,6 @@
 // This document's line to the worker. It is opened from here so that the browser tells the worker who is calling.
 import { toErrorData } from "../../shared/protocol/errors.ts";
-import { ARRIVAL_ID, PAGE_PORT, type PageAnswer, type PageQuestion } from "../../shared/protocol/page.ts";
+import { ARRIVAL_ID, FRAMES_ID, PAGE_PORT, type PageAnswer, type PageQuestion } from "../../shared/protocol/page.ts";
 import { present } from "./act/present.ts";
 import { runPageMethod } from "./methods.ts";
 import { secretsWith } from "./secrets/outgoing.ts";
@@ -22,12 +22,14 @@ export function connect(): void {
   }
 
   present.announce = (result) => port.postMessage({ id: ARRIVAL_ID, result });
+  present.askForFrames = () => port.postMessage({ id: FRAMES_ID });
   port.onMessage.addListener((question: PageQuestion) => {
     if ("cancel" in question) running.get(question.id)?.abort();
     else void answer(question.id, question.method, question.params);
   });
   port.onDisconnect.addListener(() => {
     present.announce = undefined;
+    present.askForFrames = undefined;
     for (const controller of running.values()) controller.abort();
     running.clear();
     void wakeWorker();

@@ -10,8 +10,10 @@ import type { TeachPageRequests } from "./teach.ts";
 import type { WidgetPageRequests } from "./widgets.ts";
 
 export const PAGE_PORT = "widgeon-page";
-/** The id of the one answer that comes unasked: how guarded input arrived. A question could come too late for it. */
+/** The id of an answer that comes unasked: how guarded input arrived. A question could come too late for it. */
 export const ARRIVAL_ID = 0;
+/** The id by which a page asks to be drawn. */
+export const FRAMES_ID = -1;
 
 export type PageQuestion = { id: number; method: string; params: unknown } | { id: number; cancel: true };
 export type PageAnswer<Result = unknown> = { id: number; result: Result; error?: ErrorData; secrets?: PageSecret[] };

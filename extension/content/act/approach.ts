@@ -1,5 +1,6 @@
 // Getting an element ready for input: enabled, at rest, in view and uncovered.
 import type { Approach, Obstacle, Ready } from "../../../shared/protocol/input.ts";
+import { askForFrames, nextFrame } from "../drawing.ts";
 import type { Found } from "../locate/found.ts";
 import { labelOf } from "../locate/segments.ts";
 import { factsOf } from "../teach/facts.ts";
@@ -13,7 +14,7 @@ import { hasArea, isRendered } from "../tree/visibility.ts";
 import { isPinned, slideClear } from "./bars.ts";
 import { present } from "./present.ts";
 import { hitAt, pointsOn, type Spot, spotOn } from "./surface.ts";
-import { delay, firstFrame, nextFrame } from "./timing.ts";
+import { delay, firstFrame } from "./timing.ts";
 
 const MOVES = /^(transform|translate|scale|top|left|right|bottom|(max|min)?(height|width)|margin)/i;
 const MAX_MOTION_MS = 1000;
@@ -91,6 +92,7 @@ export async function approach(
   if (!(await firstFrame())) return { obstacle: UNDRAWN };
   const entrances = look(() => entrancesOf(element));
   if (entrances.length > 0) {
+    askForFrames();
     await Promise.race([Promise.allSettled(entrances.map(({ finished }) => finished)), delay(MAX_MOTION_MS)]);
     // Kits note the end in an event handler or a timer.
     await nextFrame();

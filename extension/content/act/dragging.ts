@@ -2,6 +2,7 @@
 import type { Obstacle } from "../../../shared/protocol/input.ts";
 import type { Point } from "../../../shared/protocol/page.ts";
 import { ANY_CHANGE } from "../changes.ts";
+import { nextFrame } from "../drawing.ts";
 import type { Found } from "../locate/found.ts";
 import { contains } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
@@ -9,7 +10,6 @@ import { styleOf } from "../tree/visibility.ts";
 import { approach } from "./approach.ts";
 import { swallow } from "./guard.ts";
 import { anySpotOn, hitAt, pointsOn, type Spot } from "./surface.ts";
-import { nextFrame } from "./timing.ts";
 
 const DRAG_MS = 60_000;
 

@@ -1,6 +1,7 @@
 // The options of a dropdown that the page draws: what it owns, what it holds, or what appears when it opens.
 import { normalize } from "../../../shared/locate/text.ts";
 import type { Choice } from "../../../shared/protocol/input.ts";
+import { nextFrame } from "../drawing.ts";
 import { ancestorsOf, closest, contains, elementAt, focusedElement, queryAll, referredBy } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { nameOf } from "../tree/names.ts";
@@ -8,7 +9,6 @@ import { firstLine, flatText, isBlock, visibleText } from "../tree/text.ts";
 import { floats, isShown, styleOf } from "../tree/visibility.ts";
 import { fieldsIn, isNative, wrappersOf } from "./fields.ts";
 import { amongOptions } from "./native-select.ts";
-import { nextFrame } from "./timing.ts";
 
 export const OPTIONS = "[role=option],[role^=menuitem],[role=treeitem],[role=radio]";
 const MAYBE_OPTIONS = "li,a,button,label,div,span,td,p";

@@ -1,4 +1,4 @@
-// The action that is under way in this document. Both acting scripts share it.
+// The action that is under way in this document.
 import type { Aftermath, Arrival } from "../../../shared/protocol/input.ts";
 import type { Found } from "../locate/found.ts";
 
@@ -9,6 +9,7 @@ interface Present {
   inputAt?: number;
   tickets?: { timer: number; frame: number };
   announce?(arrival: Arrival): void;
+  askForFrames?(): void;
   isPointerOnAim?: boolean;
   guard?: { arrival: Promise<Arrival>; over: AbortSignal; claim(signal: AbortSignal): void; conclude(): void };
   watch?: { changes: readonly MutationRecord[]; hasChanged(): boolean; report(): Aftermath; end(): void };

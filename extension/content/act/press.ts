@@ -1,6 +1,7 @@
 // The page's half of a press: aim, then check again as each real event arrives, and swallow what would miss.
 import type { Aim, AimParams, Gesture, Obstacle } from "../../../shared/protocol/input.ts";
 import type { Point } from "../../../shared/protocol/page.ts";
+import { askForFrames } from "../drawing.ts";
 import type { Found } from "../locate/found.ts";
 import { closest, contains, focusedElement, shadowRootOf } from "../tree/composed.ts";
 import { visibleFrames } from "../tree/frames.ts";
@@ -28,6 +29,8 @@ function landsOn(event: MouseEvent, test: (hit: Element) => boolean): boolean {
 }
 
 function guardMove({ element, stillMatches }: Pressed, { surface }: Spot): void {
+  // Chrome delivers a move with the next frame.
+  askForFrames();
   const guard = new Guard();
   guard.on(["pointermove", "mousemove"], (event) => {
     const isOnIt = look(

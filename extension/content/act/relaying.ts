@@ -2,10 +2,11 @@
 // holds at most a piece of the text, so the text is pasted in and copied out. The person's clipboard has no part in it.
 import { clip } from "../../../shared/locate/text.ts";
 import type { ReadBack } from "../../../shared/protocol/input.ts";
+import { nextFrame } from "../drawing.ts";
 import { look } from "../tree/look.ts";
 import { canvasOf } from "../tree/relays.ts";
 import { sendClipboardEvent } from "./pasting.ts";
-import { comesTrue, nextFrame } from "./timing.ts";
+import { comesTrue } from "./timing.ts";
 
 const PASTE_MS = 1000;
 const COMMAND = navigator.userAgent.includes("Macintosh") ? { metaKey: true } : { ctrlKey: true };

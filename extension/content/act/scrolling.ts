@@ -1,10 +1,10 @@
 // Scrolling by screenfuls.
 import type { Scrolled } from "../../../shared/protocol/input.ts";
+import { nextFrame } from "../drawing.ts";
 import { closest, elementAt, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { topModal } from "../tree/modal.ts";
 import { isInView, styleOf } from "../tree/visibility.ts";
-import { nextFrame } from "./timing.ts";
 
 /** A screenful is a little short, so that no line falls between two of them or stays under a bar. */
 const SCREENFUL = 0.85;

@@ -1,9 +1,8 @@
 // Giving the page its turn.
 import { nextChange } from "../changes.ts";
-
+import { nextFrame } from "../drawing.ts";
 import { present } from "./present.ts";
 
-const MAX_FRAME_MS = 100;
 const FIRST_FRAME_MS = 600;
 const FIRST_FRAME_TRIES = 4;
 /** Chrome holds a page's tasks back for at most 50 ms after input. */
@@ -51,12 +50,6 @@ export async function pageTurn({ handlersAreOver = false } = {}): Promise<void> 
   // A form submits in a later task, and the debugger hears of that only in the top frame's process.
   else if (!before || now.timer > before.timer + 1 || window !== top) await delay();
   markTurn();
-}
-
-/** Scroll handlers run just before a frame, and what they render lands just after it. */
-export async function nextFrame(): Promise<void> {
-  await Promise.race([new Promise(requestAnimationFrame), delay(MAX_FRAME_MS)]);
-  await delay();
 }
 
 let firstFrameTries = FIRST_FRAME_TRIES;

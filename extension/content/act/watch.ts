@@ -2,13 +2,14 @@
 import { clip } from "../../../shared/locate/text.ts";
 import type { Aftermath } from "../../../shared/protocol/input.ts";
 import { nextChange } from "../changes.ts";
+import { askForFrames, drawIfAnimated, nextFrame } from "../drawing.ts";
 import { closest, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { nameOf } from "../tree/names.ts";
 import { flatText } from "../tree/text.ts";
 import { isHidden } from "../tree/visibility.ts";
 import { present } from "./present.ts";
-import { markTurn, nextFrame, pageTurn } from "./timing.ts";
+import { markTurn, pageTurn } from "./timing.ts";
 
 const LIVE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
 const WATCH_MS = 6000;
@@ -42,8 +43,14 @@ export function watchPage(): void {
   const changes: MutationRecord[] = [];
   let complaint: string | undefined;
   let isLeaving = false;
+  let isReported = false;
 
-  const observer = new MutationObserver((records) => changes.push(...records.slice(0, MAX_NOTED - changes.length)));
+  const observer = new MutationObserver((records) => {
+    changes.push(...records.slice(0, MAX_NOTED - changes.length));
+    // It is still at work after the action, and may go on only from frame to frame.
+    if (isReported) askForFrames();
+    isReported = false;
+  });
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   function noteInvalid({ target }: Event): void {
     if (!(target instanceof Element && "validationMessage" in target)) return;
@@ -66,7 +73,11 @@ export function watchPage(): void {
     changes,
     end,
     hasChanged: () => changes.some(({ type }) => type !== "attributes") || isLeaving,
-    report: () => ({ alert: alert(), isFormInvalid: complaint !== undefined, isLeaving }),
+    report(): Aftermath {
+      isReported = true;
+      drawIfAnimated(() => changes.length > 0, signal);
+      return { alert: alert(), isFormInvalid: complaint !== undefined, isLeaving };
+    },
   };
   markTurn();
 }

@@ -1,9 +1,10 @@
 // The methods by which the worker resolves targets and crosses frames.
 import type { LocateRequests, PagePoint, Point } from "../../../shared/protocol/page.ts";
 import type { Handlers } from "../../../shared/protocol/peer.ts";
-import { documentParsed, nextChange } from "../changes.ts";
+import { documentParsed, nextChange, onceParsed, readyToRead } from "../changes.ts";
+import { askForFrames } from "../drawing.ts";
 import { runElementMethod } from "../methods.ts";
-import { elementAt } from "../tree/composed.ts";
+import { elementAt, hasShadowRoots } from "../tree/composed.ts";
 import { frameAt, outOfFrame, ownPlace, visibleFrames } from "../tree/frames.ts";
 import { look } from "../tree/look.ts";
 import { findOne } from "./found.ts";
@@ -20,14 +21,15 @@ function pointOutside(frame: ReturnType<typeof frameAt>, inner: Point): PagePoin
 
 export const locateHandlers: Handlers<LocateRequests> = {
   on_target: async ({ query, method, params, chosen }, signal) => {
-    await documentParsed(signal);
-    const found = look(() => (chosen || visibleFrames().length === 0) && findOne(query, signal, chosen));
+    await (query.forInput ? documentParsed(signal) : readyToRead(signal));
+    const found = look(() => {
+      // What stirs inside a shadow root or a frame is not watched, so such a page is always drawn.
+      if (query.forInput && (hasShadowRoots() || visibleFrames().length > 0)) askForFrames();
+      return (chosen || visibleFrames().length === 0) && findOne(query, signal, chosen);
+    });
     return found ? { result: await runElementMethod(method, params, found) } : null;
   },
-  survey: async (params, signal) => {
-    await documentParsed(signal);
-    return look(() => survey(params));
-  },
+  survey: onceParsed(survey),
   next_change: ({ maxMs }, signal) => nextChange(signal, maxMs),
   frame_place: ownPlace,
   frame_point: ({ place, point }) => look(() => pointOutside(frameAt(place), point)),

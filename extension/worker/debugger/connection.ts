@@ -7,23 +7,21 @@ import { Signal } from "../signal.ts";
 import { type OwnedTab, ownedTab, tabRenumbered } from "../tabs/owned-tabs.ts";
 import { pause } from "../waiting.ts";
 import { forgetDialog, unlessDialog } from "./dialogs.ts";
+import { drawSoon, stopDrawing } from "./drawing.ts";
 import { removeForeignFrames } from "./foreign-frames.ts";
 
 const IDLE_MS = 2000;
-/** Starting to draw is costly, and one quick action is over before it would help. */
-const DRAW_AFTER_MS = 12;
-
+/** Actions closer together than this are one chain. */
+const REST_MS = 25;
 const ATTACH_TRIES = 8;
 const FRAME_REMOVAL_MS = 25;
-/** Too small and too rare to cost anything, yet it makes Chrome draw a background tab at full rate. */
-const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 
 interface Connection {
   attached?: Promise<void>;
   isAwake: boolean;
   holders: number;
   idleTimer?: ReturnType<typeof setTimeout>;
-  drawTimer?: ReturnType<typeof setTimeout>;
+  releasedAt: number;
 }
 
 export const debuggerAttached = new Signal<OwnedTab>();
@@ -32,11 +30,12 @@ export const foreignFrameRemoved = new Signal<OwnedTab>();
 
 const connectionOf = perOwner((tab: OwnedTab): Connection => {
   tab.released.addEventListener("abort", () => chrome.debugger.detach({ tabId: tab.id }).catch(() => undefined));
-  return { isAwake: false, holders: 0 };
+  return { isAwake: false, holders: 0, releasedAt: 0 };
 });
 
 function markDetached(tab: OwnedTab): void {
   Object.assign(connectionOf(tab), { attached: undefined, isAwake: false });
+  stopDrawing(tab);
 }
 
 export function isDetachment(error: unknown): boolean {
@@ -128,29 +127,30 @@ export function isAttached(tab: OwnedTab): boolean {
 export async function reattach(call: Call, tab: OwnedTab): Promise<void> {
   await attachDebugger(call, tab);
   setAwake(tab, true);
+  drawSoon(tab, { isAfterRest: false });
 }
 
 function setAwake(tab: OwnedTab, isAwake: boolean): void {
   const connection = connectionOf(tab);
   if (connection.isAwake === isAwake) return;
   connection.isAwake = isAwake;
-  clearTimeout(connection.drawTimer);
-  if (isAwake) connection.drawTimer = setTimeout(() => post(tab, "Page.startScreencast", SCREENCAST), DRAW_AFTER_MS);
-  else post(tab, "Page.stopScreencast");
+  if (!isAwake) stopDrawing(tab);
   // A file chooser would open over the person's own work. When idle it is theirs to use again.
   post(tab, "Page.setInterceptFileChooserDialog", { enabled: isAwake });
 }
 
-/** Runs `work` with the tab attached, and drawn as if it were in front. */
+/** Runs `work` with the tab attached, and drawn as if it were in front unless the work is quick. */
 export async function whileAwake<Result>(call: Call, tab: OwnedTab, work: () => Promise<Result>): Promise<Result> {
   const connection = connectionOf(tab);
-  connection.holders++;
+  const isAfterRest = connection.holders++ === 0 && performance.now() - connection.releasedAt > REST_MS;
   clearTimeout(connection.idleTimer);
   try {
     await attachDebugger(call, tab);
     setAwake(tab, true);
+    drawSoon(tab, { isAfterRest });
     return await work();
   } finally {
+    connection.releasedAt = performance.now();
     if (--connection.holders === 0) connection.idleTimer = setTimeout(() => setAwake(tab, false), IDLE_MS);
   }
 }

@@ -5,6 +5,7 @@ import { forgetTopFrame } from "../page/frames.ts";
 import { Signal } from "../signal.ts";
 import { type OwnedTab, ownedTab, tabAdopted } from "../tabs/owned-tabs.ts";
 import { debuggerAttached, debuggerDetached, sendRaw } from "./connection.ts";
+import { drawNow } from "./drawing.ts";
 import { onDebuggerEvent } from "./events.ts";
 
 export interface Load {
@@ -52,6 +53,7 @@ function begin(tab: OwnedTab, key: string, kind: Load["kind"], ms: number): void
   // A redirect keeps its request's id.
   const load = Object.assign(loads.get(key) ?? { kind }, { until: now + ms });
   loads.set(key, load);
+  drawNow(tab);
   events.emit({ type: "load", load });
 }
 

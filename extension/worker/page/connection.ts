@@ -1,11 +1,15 @@
 // The line to the content script of one document. Nothing here checks a grant: frames.ts does, and is its only user.
 import { codeOf, messageOf, WidgeonError } from "../../../shared/protocol/errors.ts";
 import type { Arrival } from "../../../shared/protocol/input.ts";
-import { ARRIVAL_ID, PAGE_PORT, type PageAnswer, type PageQuestion } from "../../../shared/protocol/page.ts";
+import { ARRIVAL_ID, FRAMES_ID, PAGE_PORT, type PageAnswer, type PageQuestion } from "../../../shared/protocol/page.ts";
 import { unlessAborted } from "../../../shared/unless-aborted.ts";
+import { Signal } from "../signal.ts";
 import { MAIN_SCRIPT, type Script } from "./scripts.ts";
 
 const CONNECT_TIMEOUT_MS = 5000;
+
+/** Gives the id of a tab whose page has asked to be drawn. */
+export const framesAsked = new Signal<number>();
 
 export function navigatedError(): WidgeonError {
   return new WidgeonError("Navigated", "navigated", "The page went away before it answered. Look at it again.");
@@ -42,6 +46,7 @@ export class Connection {
   constructor(port: chrome.runtime.Port) {
     this.#port = port;
     this.sender = port.sender ?? {};
+    this.#pending.set(FRAMES_ID, () => framesAsked.emit(this.sender.tab?.id ?? -1));
     port.onMessage.addListener((answer: PageAnswer<never>) => this.#pending.get(answer?.id)?.(answer));
     port.onDisconnect.addListener(() => {
       // Reading it keeps Chrome from logging that the page went into the back-forward cache.

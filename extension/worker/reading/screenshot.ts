@@ -6,6 +6,7 @@ import type { InputOf, OutputOf } from "../../../shared/verbs/contract.ts";
 import type { readingVerbs } from "../../../shared/verbs/reading.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import { sendCommand, whileAwake } from "../debugger/connection.ts";
+import { drawNow } from "../debugger/drawing.ts";
 import { callFrame, callFrameUnasked, throughNavigations } from "../page/frames.ts";
 import { flatten } from "../page/walk.ts";
 import { withSecretsMasked } from "../secrets/masking.ts";
@@ -116,5 +117,8 @@ export function screenshot(
       withSecretsMasked(call, tab, () => capture(call, tab, corners, full_page)),
     );
   };
-  return whileAwake(call, tab, () => throughNavigations(take));
+  return whileAwake(call, tab, () => {
+    drawNow(tab);
+    return throughNavigations(take);
+  });
 }

@@ -1,0 +1,60 @@
+// Chrome draws a background tab about once a second. A screencast makes it draw at full rate, as waits and animations
+// need. Each frame takes time from a chain of quick actions, though, so those run undrawn until a need shows.
+import { perOwner } from "../../../shared/per-owner.ts";
+import { framesAsked } from "../page/connection.ts";
+import { type OwnedTab, ownedTab } from "../tabs/owned-tabs.ts";
+
+/** Work that takes longer than this may be waiting for a frame. */
+const QUICK_MS = 25;
+/** Too small and too rare to be worth sending, yet Chrome draws every frame for it. */
+const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
+
+interface Drawing {
+  /** `needed` lasts until the tab is idle, and `in case` only until its next chain. */
+  state: "idle" | "undrawn" | "in case" | "needed";
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+const drawingOf = perOwner((_tab: OwnedTab): Drawing => ({ state: "idle" }));
+
+function isDrawn(state: Drawing["state"]): boolean {
+  return state === "in case" || state === "needed";
+}
+
+function enter(tab: OwnedTab, state: Drawing["state"]): void {
+  const drawing = drawingOf(tab);
+  if (isDrawn(state) !== isDrawn(drawing.state)) {
+    const [method, params] = isDrawn(state) ? ["Page.startScreencast", SCREENCAST] : ["Page.stopScreencast"];
+    // It fails only on a detach, which the action's own commands will meet too.
+    chrome.debugger.sendCommand({ tabId: tab.id }, method, params).catch(() => undefined);
+  }
+  clearTimeout(drawing.timer);
+  drawing.state = state;
+}
+
+/** Work begins. Unless it ends soon with `leaveUndrawn`, the tab is drawn. */
+export function drawSoon(tab: OwnedTab, { isAfterRest }: { isAfterRest: boolean }): void {
+  const drawing = drawingOf(tab);
+  if (drawing.state === "needed" || (drawing.state === "in case" && !isAfterRest)) return;
+  enter(tab, "undrawn");
+  drawing.timer = setTimeout(() => enter(tab, "in case"), QUICK_MS);
+}
+
+/** For a page whose content script is watching it, and will ask for frames if it stirs. */
+export function leaveUndrawn(tab: OwnedTab): void {
+  clearTimeout(drawingOf(tab).timer);
+}
+
+/** An idle tab is left as Chrome keeps it. */
+export function drawNow(tab: OwnedTab): void {
+  if (drawingOf(tab).state !== "idle") enter(tab, "needed");
+}
+
+export function stopDrawing(tab: OwnedTab): void {
+  enter(tab, "idle");
+}
+
+framesAsked.listen((tabId) => {
+  const tab = ownedTab(tabId);
+  if (tab) drawNow(tab);
+});
