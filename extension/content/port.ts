@@ -19,6 +19,7 @@ export function connect(): void {
       reply.error = toErrorData(error);
     }
     if (running.delete(id)) port.postMessage({ ...reply, secrets: secretsWith(reply) });
+    for (const work of present.afterAnswer.splice(0)) work();
   }
 
   present.announce = (result) => port.postMessage({ id: ARRIVAL_ID, result });

@@ -12,6 +12,7 @@ import {
 import { type Answerer, answerWith, Peer } from "../../shared/protocol/peer.ts";
 import type { BridgeRequests } from "../../shared/protocol/requests.ts";
 import { requireSameProtocol } from "../../shared/protocol/version.ts";
+import { compileEagerly } from "../local/eager-compiling.ts";
 import { listen } from "../local/endpoints.ts";
 import { widgeonHome } from "../local/home.ts";
 import { readLineBatches } from "../local/read-lines.ts";
@@ -28,6 +29,7 @@ function isFrame(value: unknown): value is Frame {
 }
 
 export function runBridge(): void {
+  compileEagerly();
   const sockets = new Map<number, net.Socket>();
   let lastLink = BRIDGE_LINK;
 

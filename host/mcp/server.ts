@@ -4,6 +4,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { type CallToolResult, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { argumentError, messageOf } from "../../shared/protocol/errors.ts";
+import { compileEagerly } from "../local/eager-compiling.ts";
 import { onTermination } from "../local/termination.ts";
 import { VERSION } from "../local/version.ts";
 import type { Session } from "../session/types.ts";
@@ -60,6 +61,7 @@ export async function serveMcp(): Promise<void> {
     opening ??= import("../session/session.ts").then(async ({ openSession }) => {
       const session = await openSession({ client });
       session.warmUp();
+      compileEagerly();
       return session;
     });
     // The cause, such as a full disk, may be mended before the next call.

@@ -6,8 +6,8 @@ import { type ActionRecord, type Report, reportOf } from "../../shared/verbs/rec
 interface Chain {
   records: Promise<ActionRecord>[];
   isBroken: boolean;
-  /** The records of the actions that have succeeded so far. */
-  successes: ActionRecord[];
+  /** How many of the actions have succeeded so far. */
+  successes: number;
 }
 
 const UNKNOWN =
@@ -35,7 +35,7 @@ export class ChainWatch {
   /** Marks that the worker holds something that the next drain must clear. */
   open(): Chain {
     this.#catchUpWorker();
-    this.#chain ??= { records: [], isBroken: false, successes: [] };
+    this.#chain ??= { records: [], isBroken: false, successes: 0 };
     return this.#chain;
   }
 
@@ -59,7 +59,7 @@ export class ChainWatch {
     chain.records.push(
       record.then(
         (done) => {
-          if (done.ok) chain.successes.push(done);
+          if (done.ok) chain.successes++;
           return done;
         },
         (error: unknown) => failed(verb, codeOf(error) === "denied" ? "denied" : "rejected", messageOf(error)),
@@ -72,11 +72,11 @@ export class ChainWatch {
     const chain = this.#chain;
     this.#chain = undefined;
     if (!chain) return reportOf([]);
-    if (!chain.isBroken && chain.successes.length === chain.records.length) {
+    if (!chain.isBroken && chain.successes === chain.records.length) {
       // The worker has nothing to add, so it is told once the caller has had its answer.
       this.#workerMissedDrain = true;
       setImmediate(() => this.#catchUpWorker());
-      return reportOf(chain.successes);
+      return reportOf(await Promise.all(chain.records));
     }
     const report = chain.isBroken ? undefined : await send().catch(() => undefined);
     this.#workerMissedDrain ||= !report;

@@ -169,8 +169,9 @@ class LiveSession implements Session {
       this.events.emit("turn_end", { turn, ok, output: redact(this, output, "log") });
     };
     try {
-      this.events.emit("turn_start", { turn, code: redact(this, code, "log") });
+      // The work has no effect before its first await, and the shell's thread can compile while the start is recorded.
       const result = work(controller.signal);
+      this.events.emit("turn_start", { turn, code: redact(this, code, "log") });
       this.#running.set(
         controller,
         result.then(

@@ -10,9 +10,11 @@ interface Present {
   tickets?: { timer: number; frame: number };
   announce?(arrival: Arrival): void;
   askForFrames?(): void;
+  /** Runs in the task that sends the answer, and so still ahead of any input that the answer brings. */
+  afterAnswer: (() => void)[];
   isPointerOnAim?: boolean;
   guard?: { arrival: Promise<Arrival>; over: AbortSignal; claim(signal: AbortSignal): void; conclude(): void };
   watch?: { changes: readonly MutationRecord[]; hasChanged(): boolean; report(): Aftermath; end(): void };
 }
 
-export const present: Present = {};
+export const present: Present = { afterAnswer: [] };

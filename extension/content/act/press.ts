@@ -133,7 +133,9 @@ export async function aim(params: AimParams, pressed: Pressed): Promise<Aim | { 
   if (obstacle) return { obstacle };
   const spot = await approach(element, pressed, params, isMove ? anySpotOn : spotOn);
   if ("obstacle" in spot) return spot;
-  look(() => (isMove ? guardMove(pressed, spot) : guardPress(pressed, spot, params.gesture)));
+  present.afterAnswer.push(() =>
+    look(() => (isMove ? guardMove(pressed, spot) : guardPress(pressed, spot, params.gesture))),
+  );
   const isBox = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type);
   const toggles = isBox && spot.surface !== element ? element.type === "radio" || !element.checked : undefined;
   const focused = focusedElement();

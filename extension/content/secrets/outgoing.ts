@@ -38,7 +38,8 @@ function credentialsFor(json: string): PageSecret[] {
 }
 
 export function secretsWith(answer: object): PageSecret[] {
-  const json = JSON.stringify(answer);
+  // An id or a coordinate is no secret, though its digits would be judged like one.
+  const json = JSON.stringify(answer, (_key, value: unknown) => (typeof value === "number" ? null : value));
   const secrets = credentialsFor(json);
   for (const [value, standIn] of state.standIns) {
     if (json.includes(standIn)) secrets.push({ value, label: "password", standIn });

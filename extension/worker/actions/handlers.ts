@@ -12,19 +12,18 @@ import type { Call, WorkerHandlers } from "../sessions/session.ts";
 import { performByName } from "./performers.ts";
 
 function queued(verb: ActionName): (input: Job["input"], call: Call) => Promise<ActionRecord> {
-  return (input, call) =>
-    enqueue(call.session, "action", async () => {
+  return async (input, call) => {
+    const isFollowed = (): boolean => isActionNext(call.session);
+    const { record, mistake, goesOn } = await enqueue(call.session, "action", async () => {
       const { chain, hfactor } = chainOf(call.session);
-      const job: Job = {
-        verb,
-        input,
-        perform: (action) => performByName(verb, input, action),
-        isFollowed: () => isActionNext(call.session),
-      };
-      const { record, mistake } = await chain.run(call, job, hfactor);
-      if (mistake) throw mistake;
-      return record;
+      const job: Job = { verb, input, perform: (action) => performByName(verb, input, action), isFollowed };
+      return { ...(await chain.run(call, job, hfactor)), goesOn: isFollowed() };
     });
+    if (mistake) throw mistake;
+    // The next action's question to its page leaves ahead of this answer.
+    if (goesOn && record.ok) await scheduler.postTask(() => undefined);
+    return record;
+  };
 }
 
 export const actingHandlers: WorkerHandlers<typeof actingVerbs> = {
