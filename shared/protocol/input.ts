@@ -39,6 +39,8 @@ export interface Aim {
   toggles?: boolean;
   /** The press will take the focus from a field, whose complaint may then move the element before the release. */
   mayShift?: boolean;
+  /** It is a box that is partly ticked. */
+  isMixed?: boolean;
 }
 
 export interface FieldParams extends Approach {
@@ -105,7 +107,7 @@ export interface InputRequests {
   /** Makes the choice that `choose` readied. */
   commit_choice(params: Record<string, never>): { problem?: string };
   /** Guards a key for whatever has the focus, unless that is in one of `frames`. */
-  expect_key(params: { entry?: Entry; strokes: number }): { frames: ChildFrame[]; path?: string };
+  expect_key(params: { entry?: Entry; strokes: number }): { frames: ChildFrame[]; path?: string; obstacle?: Obstacle };
   /** Answers when `strokes` have come, or with `now` at once. With all of them taken, it reads `text` back. */
   typed(params: { strokes: number; text?: string; now?: boolean; awaitsEcho?: boolean }): {
     taken: number;
@@ -128,8 +130,9 @@ export interface InputElementRequests {
   fill(params: { text: string; clear: boolean }): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
   /** With `strokes`, it also guards that many keys. */
   focus(params: Approach & { strokes?: number }): Ready;
-  toggle_state(params: { toggle: Toggle; wanted: boolean }): Ready<{ isSo: boolean; isMixed: boolean }>;
-  aim_toggle(params: AimParams & { toggle: Toggle }): Ready<Aim>;
+  toggle_state(params: { toggle: Toggle; wanted: boolean }): Ready<{ isSo: boolean }>;
+  /** Aims only if it is not yet as wanted. */
+  aim_toggle(params: AimParams & { toggle: Toggle; wanted: boolean }): Ready<Aim | { isSo: true }>;
   usable(params: { enabled: boolean }): Ready;
   /** Readies a choice in a `<select>`, or says what else the control is. */
   choose(params: Approach & { choices: Choice[] }): Ready<Chooser>;

@@ -23,7 +23,7 @@ const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
 const SCROLLING_ATTEMPTS = 3;
 const SPOTS_IN_TURN = 25;
 
-const UNDRAWN: Obstacle = {
+export const UNDRAWN: Obstacle = {
   outcome: "stale",
   message: "Chrome has not drawn the page yet. Try again.",
   isUndrawn: true,

@@ -4,7 +4,7 @@ import type { Handlers } from "../../../shared/protocol/peer.ts";
 import { documentParsed } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
 import { look } from "../tree/look.ts";
-import { disabledObstacle, readying } from "./approach.ts";
+import { disabledObstacle, readying, UNDRAWN } from "./approach.ts";
 import { expectKey, focus } from "./keys.ts";
 import { choose, commitChoice } from "./native-select.ts";
 import { present } from "./present.ts";
@@ -26,8 +26,7 @@ export const inputHandlers: Handlers<InputRequests> = {
   },
   expect_key: async (params, signal) => {
     await documentParsed(signal);
-    await firstFrame();
-    return expectKey(params);
+    return (await firstFrame()) ? expectKey(params) : { frames: [], obstacle: UNDRAWN };
   },
   toggled,
   commit_choice: commitChoice,

@@ -47,14 +47,18 @@ export function toggleState(
 }
 
 /** A row or a card is pressed on its box, since a press elsewhere on it may do something else. */
-export function aimAtToggle(
-  params: AimParams & { toggle: Toggle },
+export async function aimAtToggle(
+  params: AimParams & { toggle: Toggle; wanted: boolean },
   found: Found,
-): Promise<Aim | { obstacle: Obstacle }> {
+): Promise<Aim | { isSo: true } | { obstacle: Obstacle }> {
+  const state = toggleState(params, found);
+  if ("obstacle" in state) return state;
+  if (state.isSo) return { isSo: true };
   const holder = look(() => holderOf(found.element, params.toggle));
   const handle = holder instanceof HTMLDetailsElement ? holder.querySelector("summary") : holder;
   const isInside = handle && look(() => contains(found.element, handle) && !isHidden(handle));
-  return aim(params, isInside ? { element: handle, stillMatches: found.stillMatches } : found);
+  const aimed = await aim(params, isInside ? { element: handle, stillMatches: found.stillMatches } : found);
+  return { ...aimed, isMixed: state.isMixed };
 }
 
 export const toggled: Handlers<InputRequests>["toggled"] = async ({ toggle, wanted, maxMs }, signal) => {

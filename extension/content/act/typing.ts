@@ -106,7 +106,7 @@ export async function fill(
   found: Found,
 ): Promise<{ readBack?: ReadBack; hasChangedPage?: boolean }> {
   const { element: field, signal } = found;
-  // Only real input lets a page warn of unsaved work, so a document's first typing uses keys.
+  // The input so far may all have been by script.
   if (!navigator.userActivation.hasBeenActive) return {};
   if (!look(() => isOrdinary(field) && (clear || field.value === "")) || !isNative(field)) return {};
   if ("obstacle" in (await approach(field, found, { attempt: 0 }, spotOnField))) return {};

@@ -148,8 +148,8 @@ export class Search {
   }
 
   #withAnyRole(): Hit[] {
-    const [attribute] = Object.keys(this.#filters.attr ?? {});
-    if (attribute !== undefined) return this.#byAnyName(queryAll(`[${CSS.escape(attribute)}]`));
+    const [attribute] = Object.entries(this.#filters.attr ?? {});
+    if (attribute) return this.#byAnyName(queryAll(`[${CSS.escape(attribute[0])}="${CSS.escape(attribute[1])}"]`));
     if (!this.#hasText) {
       const controls = this.#byName(withRole([...CONTROL_ROLES]));
       return controls.length > 0 ? controls : this.#byName(withOwnText());

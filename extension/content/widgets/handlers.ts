@@ -4,19 +4,33 @@ import type { Handlers } from "../../../shared/protocol/peer.ts";
 import type { WidgetPageRequests } from "../../../shared/protocol/widgets.ts";
 import { onceParsed } from "../changes.ts";
 import { fieldValue } from "../reading/values.ts";
+import { parentOf } from "../tree/composed.ts";
 import { queryGiven } from "../tree/css.ts";
+import { perLook } from "../tree/look.ts";
 import { topModal } from "../tree/modal.ts";
-import { visibleText } from "../tree/text.ts";
+import { shownChildrenOf, textPieces, visibleText } from "../tree/text.ts";
 import { isHidden } from "../tree/visibility.ts";
 import { forgetSigns, markSign, readSign } from "./signs.ts";
 
+const textShownIn = perLook((root: Element): string => inLowerCase(visibleText(root)));
+
+/** Whether reading `root` would come to this node. */
+function isReadIn(root: Element, node: Node): boolean {
+  const parent = parentOf(node);
+  return node === root || (parent !== null && shownChildrenOf(parent).includes(node) && isReadIn(root, parent));
+}
+
+/** A keyword is usually in one text node, which spares reading the whole page. */
+function shows(root: Element, keyword: string): boolean {
+  const word = inLowerCase(keyword);
+  const isInOnePiece = textPieces().some(({ node, text }) => text.includes(word) && isReadIn(root, node));
+  return isInOnePiece || textShownIn(root).includes(word);
+}
+
 function countKeywords({ lists }: { lists: string[][] }): [number, number][] {
-  const modal = topModal();
-  const page = inLowerCase(visibleText(document.documentElement));
-  const front = modal ? inLowerCase(visibleText(modal)) : page;
-  const countIn = (text: string, list: string[]): number =>
-    list.filter((word) => text.includes(inLowerCase(word))).length;
-  return lists.map((list) => [countIn(front, list), countIn(page, list)]);
+  const page = document.documentElement;
+  const countIn = (root: Element, list: string[]): number => list.filter((word) => shows(root, word)).length;
+  return lists.map((list) => [countIn(topModal() ?? page, list), countIn(page, list)]);
 }
 
 /** Text is what a person would see. A value or an attribute may just as well be on something hidden. */

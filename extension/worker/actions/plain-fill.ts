@@ -5,6 +5,7 @@ import type { ReadBack } from "../../../shared/protocol/input.ts";
 import { hasPlaceholder } from "../../../shared/secrets/placeholder.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import type { Action } from "../chain/action.ts";
+import { hasHadInput } from "../chain/effects.ts";
 import { requireOrigin } from "../consent/origins.ts";
 import { listensToKeys } from "../debugger/key-listeners.ts";
 import { isPaced } from "../input/pace.ts";
@@ -34,15 +35,15 @@ export async function fillPlainly(
 ): Promise<ReadBack | undefined> {
   if (isPaced(action) || action.input !== "none" || !PLAIN_TEXT.test(text) || hasPlaceholder(text)) return undefined;
   const frame = await topFrame(action.call, action.tab);
-  if (!(await isDeaf(action, frame)) || frame.closed.aborted) return undefined;
+  // Only real input lets a page warn of unsaved work, so a document's first typing uses keys.
+  if (!hasHadInput(frame) || !(await isDeaf(action, frame)) || frame.closed.aborted) return undefined;
   action.input = "sent";
   const request = { query: { target, forInput: true }, method: "fill", params: { text, clear } } as const;
   const result = (await callElement(action.call, frame, request))?.result;
-  if (!result || "obstacle" in result || !result.readBack) {
-    action.input = "none";
-    return undefined;
-  }
+  action.input = "none";
+  if (!result || "obstacle" in result || !result.readBack) return undefined;
   noteReadied(action, { frame, result });
+  action.input = "sent";
   action.effects.follow(frame, false);
   hearingOf(frame).deafUntil = result.hasChangedPage ? 0 : performance.now() + BURST_MS;
   return result.readBack;

@@ -13,7 +13,7 @@ import { isPaced } from "../input/pace.ts";
 import { callFrame, type Frame } from "../page/frames.ts";
 import { toPagePoint } from "../page/points.ts";
 import { waitForChange } from "../page/targets.ts";
-import { type Attempt, onElement, type Readied, standDown, withReady } from "./ready.ts";
+import { type Attempt, onElement, type Readied, standDown, type Use, withReady } from "./ready.ts";
 
 export type Aimer = (gesture: Gesture) => Attempt<Aim>;
 
@@ -100,14 +100,10 @@ function refuseArrival(arrival: Arrival): never {
   );
 }
 
-export async function pointAt(
-  action: Action,
-  aimer: Aimer,
-  gesture: Gesture,
-  buttons: Buttons = {},
-): Promise<Readied<Aim>> {
+/** Carries out a gesture on what has been aimed at. */
+export function performing(action: Action, gesture: Gesture, buttons: Buttons = {}): Use<Aim, Readied<Aim>> {
   let hasTravelled = !isPaced(action);
-  return withReady<Aim, Readied<Aim>>(action, aimer(gesture), async ({ frame, result }) => {
+  return async ({ frame, result }) => {
     const outer = await outward(action, frame, result.point);
     if ("obstacle" in outer) return outer;
     const { point } = outer;
@@ -125,7 +121,11 @@ export async function pointAt(
     if (arrival !== "swallowed" && gesture !== "move") refuseArrival(arrival);
     if (gesture === "down") await sendButton(action, "mouseReleased", point);
     return { obstacle: MOVED };
-  });
+  };
+}
+
+export function pointAt(action: Action, aimer: Aimer, gesture: Gesture, buttons?: Buttons): Promise<Readied<Aim>> {
+  return withReady(action, aimer(gesture), performing(action, gesture, buttons));
 }
 
 /** A click that is one step of a larger action. It returns once the page has handled it. */

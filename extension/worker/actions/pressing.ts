@@ -29,7 +29,8 @@ function whereFocusIs({ call, tab }: Action, strokes: number): Attempt<object> {
     if (innermost.answer?.frames.length !== 0) {
       fail("rejected", "The focus is in a frame that cannot be reached. Give a target.");
     }
-    return { frame: innermost.frame, result: { path: innermost.answer.path ?? "" } };
+    const { path = "", obstacle } = innermost.answer;
+    return { frame: innermost.frame, result: { path, ...(obstacle && { obstacle }) } };
   };
 }
 

@@ -40,9 +40,10 @@ async function restPointer(action: Action, frame: Frame, { hoverAt }: Obstacle):
   if (outer && "point" in outer) await moveTo(action, outer.point);
 }
 
-export function noteReadied({ tab, facts }: Action, { frame, result }: Readied<Ready>): void {
-  facts.path = result.path;
-  noteElement(tab, frame.origin, result);
+/** A draft is of the element that the action first gave input to. */
+export function noteReadied({ tab, facts, input }: Action, { frame, result }: Readied<Ready>): void {
+  facts.path = result.path || facts.path;
+  if (input === "none") noteElement(tab, frame.origin, result);
 }
 
 export async function withReady<Details extends object, Result>(
@@ -58,13 +59,13 @@ export async function withReady<Details extends object, Result>(
       const found = await attempt({ attempt: count, reveal: last?.isOutside });
       if ("miss" in found) throw failureOf(found.miss, action);
       const { frame, result } = found;
-      action.facts.path = result.path || action.facts.path;
+      noteReadied(action, found);
       // The page began to leave while it was being asked, so its answer is about the old document.
       if (pageLoads(action.tab).length > 0) {
         await awaitNewPage(action);
         continue;
       }
-      if (action.input === "none") noteElement(action.tab, frame.origin, result);
+
       const outcome = "obstacle" in result ? result : await use({ frame, result });
       if ("done" in outcome) return outcome.done;
       last = outcome.obstacle;

@@ -1,10 +1,10 @@
 // Clicks whose proof is a state: `check`, `expand`, and a box that is pressed through its label.
-import type { Toggle } from "../../../shared/protocol/input.ts";
+import type { Aim, Toggle } from "../../../shared/protocol/input.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import { type Action, fail } from "../chain/action.ts";
 import { callFrame, type Frame } from "../page/frames.ts";
-import { type Aimer, clickOnTheWay, pointAt } from "./pointer.ts";
-import { onElement, whenReady } from "./ready.ts";
+import { performing } from "./pointer.ts";
+import { onElement, type Readied, withReady } from "./ready.ts";
 
 /** Long enough for a switch that waits for its server. */
 const STATE_MS = 2000;
@@ -34,18 +34,29 @@ export async function confirmToggle(
   }
 }
 
-export async function setToggle(action: Action, target: Target, toggle: Toggle, wanted: boolean): Promise<void> {
-  const read = async (): Promise<{ isSo: boolean; isMixed: boolean }> =>
-    (await whenReady(action, () => onElement(action, target, "toggle_state", { toggle, wanted }))).result;
-  const aimer: Aimer = (gesture) => (approach) =>
-    onElement(action, target, "aim_toggle", { ...approach, gesture, toggle });
+/** Undefined if it is as wanted already. */
+function clickUnlessSo(
+  action: Action,
+  target: Target,
+  toggle: Toggle,
+  wanted: boolean,
+): Promise<Readied<Aim> | undefined> {
+  const click = performing(action, "click");
+  return withReady<Aim | { isSo: true }, Readied<Aim> | undefined>(
+    action,
+    (approach) => onElement(action, target, "aim_toggle", { ...approach, gesture: "click", toggle, wanted }),
+    async ({ frame, result }) => ("isSo" in result ? { done: undefined } : click({ frame, result })),
+  );
+}
 
-  const state = await read();
-  if (state.isSo) return;
+export async function setToggle(action: Action, target: Target, toggle: Toggle, wanted: boolean): Promise<void> {
+  let clicked = await clickUnlessSo(action, target, toggle, wanted);
+  if (!clicked) return;
   // A partly ticked box goes to whichever state its page likes, and may need a second click.
-  if (state.isMixed) await clickOnTheWay(action, aimer);
-  if (state.isMixed && (await read()).isSo) return action.prove();
-  const { frame } = await pointAt(action, aimer, "click");
+  if (clicked.result.isMixed) {
+    await action.effects.handled();
+    clicked = await clickUnlessSo(action, target, toggle, wanted);
+  }
   action.prove();
-  await confirmToggle(action, frame, target, toggle, wanted);
+  if (clicked) await confirmToggle(action, clicked.frame, target, toggle, wanted);
 }

@@ -39,6 +39,12 @@ export function pageLoads(tab: OwnedTab): Load[] {
   return pendingLoads(tab).filter(({ kind }) => kind === "page");
 }
 
+const givenInput = new WeakSet<Frame>();
+
+export function hasHadInput(frame: Frame): boolean {
+  return givenInput.has(frame);
+}
+
 export class Effects {
   /** The tab's newest address, if it has changed. */
   url: string | undefined;
@@ -65,6 +71,7 @@ export class Effects {
 
   /** Input has gone to this frame. With `isPress`, even a chain that goes on waits for what the input starts. */
   follow(frame: Frame, isPress: boolean): void {
+    givenInput.add(frame);
     this.#input = { frame, handled: isPress ? this.#aftermathIn(frame) : undefined };
     this.#input.handled?.catch(() => undefined);
   }
