@@ -223,6 +223,15 @@ describe("shadow roots", () => {
     ]);
   });
 
+  test("a closed root is found as soon as it is attached, though the document is unchanged", async () => {
+    await stage.show("<p>Plain <span id=late>words</span></p>");
+    expect(await stage.names({ like: "words" })).toEqual(["words"]);
+    await stage.inPage('window.root = late.attachShadow({ mode: "closed" }); root.innerHTML = "<b>Other words</b>"');
+    expect(await stage.names({ like: "words" })).toContain("Other words");
+    await stage.inPage('root.innerHTML = "<button>Last words</button>"');
+    expect(await stage.names({ like: "words" })).toEqual(["Last words"]);
+  });
+
   test("a modal in a shadow root blocks the page, but not what is slotted into it", async () => {
     const modal = `<div style="${VEIL}"></div><div role=dialog aria-label=Sure style="${PANEL}"><slot></slot></div>`;
     await stage.show(`<button>Yes</button>${host("closed", modal, "<button>Yes</button>")}`);

@@ -3,6 +3,7 @@ import type { SecretElementRequests, SecretLookup, SecretPageRequests } from "..
 import { nextChange } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
 import { queryGiven } from "../tree/css.ts";
+import { look } from "../tree/look.ts";
 import { isHidden } from "../tree/visibility.ts";
 import { listForMasking, mask, unmask } from "./masks.ts";
 import { pagePieces } from "./pieces.ts";
@@ -38,7 +39,7 @@ export const secretPageHandlers: Handlers<SecretPageRequests> = {
     }
   },
   page_secrets: sweepPage,
-  page_texts: () => ({ texts: listForMasking(pagePieces()), secrets: sweepPage() }),
+  page_texts: () => look(() => ({ texts: listForMasking(pagePieces()), secrets: sweepPage() })),
   mask: ({ ranges }) => mask(ranges),
   unmask: () => ({ held: unmask() }),
   stop_pointing: () => pointer?.cancel(),

@@ -1,5 +1,6 @@
 // The tree as it is drawn: through open and closed shadow roots, with slotted nodes where their slots are.
 import { look, perLook } from "./look.ts";
+import { perMarkup } from "./markup.ts";
 import { listOf, selectInDocument } from "./select.ts";
 
 const HOST_TAGS = /^(div|span|p|h[1-6]|section|article|aside|header|footer|main|nav|blockquote|body)$|-/;
@@ -72,9 +73,10 @@ export function contains(outer: Node, node: Node): boolean {
   return outer === node || closest(node, (element) => element === outer) !== undefined;
 }
 
-function possibleHostsIn(root: Document | ShadowRoot): HTMLElement[] {
-  return listOf(root.querySelectorAll(MAYBE_HOSTS)).filter(mayHost);
-}
+const possibleHostsIn = perMarkup(
+  (root: Document | ShadowRoot): HTMLElement[] => listOf(root.querySelectorAll(MAYBE_HOSTS)).filter(mayHost),
+  (root) => root === document,
+);
 
 /** The document and every shadow root in it. Attaching one is no mutation, so each look must ask afresh. */
 export const allRoots = perLook((): (Document | ShadowRoot)[] => {

@@ -1,7 +1,8 @@
 // The text that a person sees. `innerText` would miss shadow roots and slots, and change the case of styled text.
 import { inLowerCase, normalize } from "../../../shared/locate/text.ts";
-import { allRoots, childrenOf, closest, parentOf } from "./composed.ts";
+import { allRoots, childrenOf, closest, hasShadowRoots, parentOf } from "./composed.ts";
 import { perLook } from "./look.ts";
+import { perMarkup } from "./markup.ts";
 import { boxOf, displayOf, floats, isHidden, isRendered, styleOf } from "./visibility.ts";
 
 const NO_TEXT = /^(select|textarea|iframe|canvas|video|audio|object)$/;
@@ -56,21 +57,25 @@ export interface TextPiece {
   text: string;
 }
 
-/** Every text node of the document, hidden or not. */
-export const textPieces = perLook((): TextPiece[] => {
+function findPieces(root: Document | ShadowRoot): TextPiece[] {
   const found: TextPiece[] = [];
-  for (const root of allRoots()) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      const data = node.nodeValue?.trim();
-      // A short script is no cost, and is ruled out later with all else that is not rendered.
-      const isCode = data && data.length > LINE_LIMIT && /^(SCRIPT|STYLE)$/.test(node.parentNode?.nodeName ?? "");
-      const text = data && !isCode && inLowerCase(data);
-      if (text) found.push({ node, text });
-    }
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const data = node.nodeValue?.trim();
+    // A short script is no cost, and is ruled out later with all else that is not rendered.
+    const isCode = data && data.length > LINE_LIMIT && /^(SCRIPT|STYLE)$/.test(node.parentNode?.nodeName ?? "");
+    const text = data && !isCode && inLowerCase(data);
+    if (text) found.push({ node, text });
   }
   return found;
-});
+}
+
+const piecesIn = perMarkup(findPieces, (root) => root === document);
+
+/** Every text node of the document, hidden or not. */
+export const textPieces = perLook((): readonly TextPiece[] =>
+  hasShadowRoots() ? allRoots().flatMap(piecesIn) : piecesIn(document),
+);
 
 const keepsSpaces = perLook((element: Element): boolean => styleOf(element).whiteSpaceCollapse !== "collapse");
 
