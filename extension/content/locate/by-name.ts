@@ -17,6 +17,8 @@ const NAME_SOURCES = `${FIELDS},${LABELLED},[role=searchbox],[alt],[title],label
 export const SMALL_POOL = 500;
 /** Naming this many is quicker than ruling any out. */
 const TINY_POOL = 30;
+/** A longer text has nearly every kind of character. */
+const MAX_SIEVED = 200;
 /** A shorter name with an ellipsis, such as "Delete…", is more likely a whole one. */
 const MIN_CUT_NAME = 24;
 
@@ -66,13 +68,33 @@ function holdsInOrder(raw: string, letters: string): boolean {
   return true;
 }
 
-function withRawText(roles: readonly string[], test: (raw: string) => boolean): Element[] {
+/** A bit for each kind of character in a text. A text that lacks one of a name's bits cannot hold that name. */
+function bitsOf(text: string): number {
+  let bits = 0;
+  for (let index = 0; index < text.length; index++) bits |= 1 << (text.charCodeAt(index) % 32);
+  return bits;
+}
+
+const rawBitsOf = perMarkup(
+  (roleList: string): number[] =>
+    rawTextsOf(roleList).map((raw) => (raw && raw.length < MAX_SIEVED ? bitsOf(raw) : ~0)),
+  isFoundByMarkup,
+);
+
+/** A listing looks up every name that it gives, so `needed` rules out most texts before they are read. */
+function withRawText(roles: readonly string[], test: (raw: string) => boolean, needed = 0): Element[] {
   const roleList = roles.join(" ");
+  const pool = mightHaveRole(roleList);
   const raws = rawTextsOf(roleList);
-  return mightHaveRole(roleList).filter((_, index) => {
+  const bits = needed === 0 ? [] : rawBitsOf(roleList);
+  const found: Element[] = [];
+  for (let index = 0; index < pool.length; index++) {
+    if (((bits[index] ?? ~0) & needed) !== needed) continue;
+    const element = pool[index];
     const raw = raws[index];
-    return !raw || test(raw);
-  });
+    if (element && (!raw || test(raw))) found.push(element);
+  }
+  return found;
 }
 
 /** A row is named by its first line, so one of its texts is a part of the name. */
@@ -102,7 +124,8 @@ export function mayBeCalled(roles: readonly string[], wanted: string): Element[]
   if (wanted === "" || all.length <= TINY_POOL) return all;
   const letters = lettersOf(wanted);
   const isAscii = !/[^ -~]/.test(letters);
-  const likely = withRawText(roles, (raw) => holdsInOrder(isAscii ? raw : raw.normalize(), letters));
+  const mayHold = (raw: string): boolean => holdsInOrder(isAscii ? raw : raw.normalize(), letters);
+  const likely = withRawText(roles, mayHold, isAscii ? bitsOf(letters) : 0);
   // A control whose text is all hidden is named by its icon or tooltip, which its text does not show.
   const isFound = all.length > SMALL_POOL || likely.some((at) => hasRole(at, roles) && hasName(at, wanted));
   return isFound ? likely : all;
