@@ -150,6 +150,14 @@ test("the built extension offers pages and other extensions nothing to load or c
   ).toEqual([]);
 });
 
+test("the content scripts share one copy of the resolver, and its libraries' licences ship", () => {
+  const files = filesUnder(builtExtension);
+  const holding = (text: string) =>
+    files.filter((file) => fs.readFileSync(file, "utf8").includes(text)).map((file) => path.basename(file));
+  expect(holding("dialog:modal")).toEqual(["core.js"]);
+  expect(holding("dom-accessibility-api")).toEqual(["licenses.md"]);
+});
+
 test("a version 1 receipt opens, and one from a later release is refused", () => {
   const sample = path.join(import.meta.dirname, "../fixtures/stored/receipt-v1.json");
   expect(readReceipt({ receipt: sample })).toEqual(readJson(sample).registrations);
