@@ -5,7 +5,8 @@ const MAX_FRAME_MS = 100;
 /** By then, a page that was being drawn would have had a frame. */
 const FRAME_DUE_MS = 25;
 
-let isFrameOwed = false;
+/** When input first changed the page, if no frame has come since. */
+let undrawnSince: number | undefined;
 
 export function askForFrames(): void {
   present.askForFrames?.();
@@ -21,30 +22,28 @@ export async function nextFrame(): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve));
 }
 
-/**
- * Call it when an action is over. An animation needs frames at once, and a finished change only if it is looked at.
- * It uses no timer or frame callback, which `pageTurn` would take for the page's own.
- */
-export function drawIfAnimated(hasChanged: () => boolean, signal: AbortSignal): void {
-  function decide(): void {
-    if (document.getAnimations().some(({ playState }) => playState === "running")) askForFrames();
-    else if (hasChanged()) oweFrame();
-  }
-  scheduler.postTask(decide, { delay: FRAME_DUE_MS, signal }).catch(() => undefined);
-}
+// These two use no timer or frame callback, which `pageTurn` would take for the page's own.
 
-function oweFrame(): void {
-  isFrameOwed = true;
+export function noteChange(): void {
+  if (undrawnSince !== undefined) return;
+  undrawnSince = performance.now();
   new ResizeObserver((_sizes, observer) => {
-    isFrameOwed = false;
+    undrawnSince = undefined;
     observer.disconnect();
   }).observe(document.documentElement);
 }
 
+export function drawIfAnimated(signal: AbortSignal): void {
+  function check(): void {
+    if (document.getAnimations().some(({ playState }) => playState === "running")) askForFrames();
+  }
+  scheduler.postTask(check, { delay: FRAME_DUE_MS, signal }).catch(() => undefined);
+}
+
 /** A page's observers of size and visibility run only in a frame, and may draw more for the next. */
 export async function owedFrames(): Promise<void> {
-  if (!isFrameOwed) return;
+  if (undrawnSince === undefined || performance.now() - undrawnSince < FRAME_DUE_MS) return;
   await nextFrame();
   await nextFrame();
-  isFrameOwed = false;
+  undrawnSince = undefined;
 }

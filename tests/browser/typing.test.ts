@@ -427,3 +427,11 @@ describe("press and focus", () => {
     },
   });
 });
+
+test("a label that is pointed at another field names that one from then on", async () => {
+  const inPage = await rig.open('<label id="tag" for="old">Key</label><p>Former <input id="old"><p><input id="next">');
+  await expectAllOk(rig, `api.type_text('textbox"Key"', "1")`);
+  await inPage('tag.htmlFor = "next"');
+  await expectAllOk(rig, `api.type_text('textbox"Key"', "2")`);
+  expect(await inPage("[old.value, next.value]")).toEqual(["1", "2"]);
+});

@@ -1,6 +1,6 @@
 // Giving the page its turn.
 import { nextChange } from "../changes.ts";
-import { nextFrame } from "../drawing.ts";
+import { askForFrames, nextFrame } from "../drawing.ts";
 import { present } from "./present.ts";
 
 const FIRST_FRAME_MS = 600;
@@ -12,14 +12,18 @@ const PROMISE_TURNS = 200;
 /** A property such as `checked` can change with no event. */
 const RECHECK_MS = 50;
 
+/** After a click or a key, Chrome holds back all of a page's tasks until the next frame, but not an extension's. */
+function mayBeHeld(): boolean {
+  return performance.now() - (present.inputAt ?? -HOLD_MS) < HOLD_MS;
+}
+
 export function delay(ms = 0): Promise<void> {
+  if (mayBeHeld()) askForFrames();
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** After a click or a key, Chrome holds back all of a page's tasks until the next frame, but not an extension's. */
 async function urgentTask(): Promise<void> {
-  const mayBeHeld = performance.now() - (present.inputAt ?? -HOLD_MS) < HOLD_MS;
-  await (mayBeHeld
+  await (mayBeHeld()
     ? chrome.i18n.getAcceptLanguages()
     : scheduler.postTask(() => undefined, { priority: "user-blocking" }));
 }

@@ -2,7 +2,7 @@
 import { clip } from "../../../shared/locate/text.ts";
 import type { Aftermath } from "../../../shared/protocol/input.ts";
 import { nextChange } from "../changes.ts";
-import { askForFrames, drawIfAnimated, nextFrame } from "../drawing.ts";
+import { askForFrames, drawIfAnimated, nextFrame, noteChange } from "../drawing.ts";
 import { closest, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { nameOf } from "../tree/names.ts";
@@ -47,6 +47,7 @@ export function watchPage(): void {
 
   const observer = new MutationObserver((records) => {
     changes.push(...records.slice(0, MAX_NOTED - changes.length));
+    noteChange();
     // It is still at work after the action, and may go on only from frame to frame.
     if (isReported) askForFrames();
     isReported = false;
@@ -75,7 +76,7 @@ export function watchPage(): void {
     hasChanged: () => changes.some(({ type }) => type !== "attributes") || isLeaving,
     report(): Aftermath {
       isReported = true;
-      drawIfAnimated(() => changes.length > 0, signal);
+      drawIfAnimated(signal);
       return { alert: alert(), isFormInvalid: complaint !== undefined, isLeaving };
     },
   };
