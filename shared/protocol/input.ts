@@ -1,6 +1,12 @@
 // What acting asks of a document. Input itself goes through the debugger; the page readies it and watches it arrive.
 import type { ElementFacts } from "../teach/recording.ts";
+import type { Target } from "../verbs/target.ts";
 import type { ChildFrame, Entry, Point } from "./page.ts";
+
+/** For an action's last question: the target of the action after it, which the page may look up in the meantime. */
+interface Ahead {
+  next?: Target;
+}
 
 export interface Obstacle {
   outcome: "disabled" | "covered" | "stale" | "rejected" | "not_found" | "ambiguous";
@@ -99,7 +105,7 @@ export interface InputRequests {
   /** A guard ends by itself when its input has arrived. This ends it now, with what it has seen. */
   end_guard(params: Record<string, never>): Arrival;
   /** Answers once the page has handled the guarded input, and with `newRoute` once it has drawn the new view. */
-  aftermath(params: { newRoute?: boolean }): Aftermath;
+  aftermath(params: Ahead & { newRoute?: boolean }): Aftermath;
   /** Where the element last aimed at can be released now. */
   release_point(params: Record<string, never>): Point | null;
   /** Whether the pointer has reached this document at the point last aimed at. */
@@ -109,7 +115,7 @@ export interface InputRequests {
   /** Guards a key for whatever has the focus, unless that is in one of `frames`. */
   expect_key(params: { entry?: Entry; strokes: number }): { frames: ChildFrame[]; path?: string; obstacle?: Obstacle };
   /** Answers when `strokes` have come, or with `now` at once. With all of them taken, it reads `text` back. */
-  typed(params: { strokes: number; text?: string; now?: boolean; awaitsEcho?: boolean }): {
+  typed(params: Ahead & { strokes: number; text?: string; now?: boolean; awaitsEcho?: boolean }): {
     taken: number;
     readBack?: ReadBack;
     wasPasted?: boolean;
@@ -127,7 +133,7 @@ export interface InputElementRequests {
   aim(params: AimParams): Ready<Aim>;
   field(params: FieldParams): Ready<Field>;
   /** Types into an ordinary field from inside the page. With no `readBack`, it is no such field and was left alone. */
-  fill(params: { text: string; clear: boolean }): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
+  fill(params: Ahead & { text: string; clear: boolean }): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
   /** With `strokes`, it also guards that many keys. */
   focus(params: Approach & { strokes?: number }): Ready;
   toggle_state(params: { toggle: Toggle; wanted: boolean }): Ready<{ isSo: boolean }>;

@@ -3,6 +3,7 @@ import type { InputElementRequests, InputRequests } from "../../../shared/protoc
 import type { Handlers } from "../../../shared/protocol/peer.ts";
 import { documentParsed } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
+import { lookAheadTo } from "../locate/look-ahead.ts";
 import { look } from "../tree/look.ts";
 import { disabledObstacle, readying, UNDRAWN } from "./approach.ts";
 import { expectKey, focus } from "./keys.ts";
@@ -20,9 +21,11 @@ export const inputHandlers: Handlers<InputRequests> = {
     present.guard?.conclude();
     return present.guard?.arrival ?? "none";
   },
-  aftermath: async ({ newRoute = false }, signal) => {
+  aftermath: async ({ newRoute = false, next }, signal) => {
     await documentParsed(signal);
-    return aftermath(newRoute, signal);
+    const report = await aftermath(newRoute, signal);
+    if (!present.watch?.mayLeave()) lookAheadTo(next);
+    return report;
   },
   expect_key: async (params, signal) => {
     await documentParsed(signal);

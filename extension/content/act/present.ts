@@ -14,7 +14,13 @@ interface Present {
   afterAnswer: (() => void)[];
   isPointerOnAim?: boolean;
   guard?: { arrival: Promise<Arrival>; over: AbortSignal; claim(signal: AbortSignal): void; conclude(): void };
-  watch?: { changes: readonly MutationRecord[]; hasChanged(): boolean; report(): Aftermath; end(): void };
+  watch?: {
+    changes: readonly MutationRecord[];
+    hasChanged(): boolean;
+    mayLeave(): boolean;
+    report(): Aftermath;
+    end(): void;
+  };
 }
 
 export const present: Present = { afterAnswer: [] };

@@ -1,7 +1,15 @@
 // The page's half of typing: ready the field, and answer for the strokes that the worker sends.
-import type { Field, FieldParams, InputRequests, Obstacle, ReadBack } from "../../../shared/protocol/input.ts";
-import type { Handlers } from "../../../shared/protocol/peer.ts";
+import type {
+  Field,
+  FieldParams,
+  InputElementRequests,
+  InputRequests,
+  Obstacle,
+  ReadBack,
+} from "../../../shared/protocol/input.ts";
+import type { Handlers, ParamsOf } from "../../../shared/protocol/peer.ts";
 import type { Found } from "../locate/found.ts";
+import { lookAheadTo } from "../locate/look-ahead.ts";
 import { isPasswordField } from "../secrets/passwords.ts";
 import { focusedElement } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
@@ -102,7 +110,7 @@ function isOrdinary(element: Element): element is Native {
 }
 
 export async function fill(
-  { text, clear }: { text: string; clear: boolean },
+  { text, clear, next }: ParamsOf<InputElementRequests, "fill">,
   found: Found,
 ): Promise<{ readBack?: ReadBack; hasChangedPage?: boolean }> {
   const { element: field, signal } = found;
@@ -115,17 +123,22 @@ export async function fill(
   if (!typist.focus() || !found.stillMatches() || !typist.insert(text)) return {};
   await promisesSettled();
   await pageTurn({ handlersAreOver: true });
-  return { readBack: await readBackAtRest(text, signal), hasChangedPage: present.watch?.hasChanged() };
+  const readBack = await readBackAtRest(text, signal);
+  lookAheadTo(next);
+  return { readBack, hasChangedPage: present.watch?.hasChanged() };
 }
 
 type TypingRequests = Pick<InputRequests, "typed" | "resume_typing" | "insert" | "set_picker">;
 
 export const typingHandlers: Handlers<TypingRequests> = {
-  typed: async ({ strokes, text, now = false, awaitsEcho = false }, signal) => {
+  typed: async ({ strokes, text, now = false, awaitsEcho = false, next }, signal) => {
     const taken = await current().awaitStrokes(strokes, now, signal);
     if (taken < strokes) return { taken };
-    if (text !== undefined)
-      return { taken, readBack: await readBackAtRest(text, signal), wasPasted: current().wasPasted };
+    if (text !== undefined) {
+      const readBack = await readBackAtRest(text, signal);
+      lookAheadTo(next);
+      return { taken, readBack, wasPasted: current().wasPasted };
+    }
     if (awaitsEcho) await comesTrue(() => look(() => current().text) !== textBefore, ECHO_MS, signal);
     return { taken };
   },

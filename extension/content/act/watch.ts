@@ -43,6 +43,7 @@ export function watchPage(): void {
   const changes: MutationRecord[] = [];
   let complaint: string | undefined;
   let isLeaving = false;
+  let submission: Event | undefined;
   let isReported = false;
 
   const observer = new MutationObserver((records) => {
@@ -58,6 +59,7 @@ export function watchPage(): void {
     complaint ??= `${nameOf(target)}: ${target.validationMessage}`;
   }
   addEventListener("invalid", noteInvalid, { capture: true, signal });
+  addEventListener("submit", (event) => (submission = event), { capture: true, signal });
   // Listening for an unload costs a message to the browser. Only a frame needs to, since it may have no `navigation`.
   if (window !== top) addEventListener("beforeunload", () => (isLeaving = true), { signal });
   else
@@ -74,6 +76,7 @@ export function watchPage(): void {
     changes,
     end,
     hasChanged: () => changes.some(({ type }) => type !== "attributes") || isLeaving,
+    mayLeave: () => isLeaving || submission?.defaultPrevented === false,
     report(): Aftermath {
       isReported = true;
       drawIfAnimated(signal);

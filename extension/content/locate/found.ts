@@ -7,10 +7,8 @@ import { gather } from "./gather.ts";
 import { fullPathOf, refOf } from "./refs.ts";
 import { uidOf } from "./uids.ts";
 
-export interface Found {
+export interface Located {
   element: Element;
-  /** Aborted when the worker withdraws the request, or goes away. */
-  signal: AbortSignal;
   /** Absent in the top document. */
   entry?: Entry;
   /** As it was when the element was found. */
@@ -20,8 +18,13 @@ export interface Found {
   stillMatches(): boolean;
 }
 
+export interface Found extends Located {
+  /** Aborted when the worker withdraws the request, or goes away. */
+  signal: AbortSignal;
+}
+
 /** `chosen` is the worker's pick among several frames, with a path that tells it from its twins in those. */
-export function findOne(query: Query, signal: AbortSignal, chosen?: Pick<Ref, "uid" | "path">): Found | undefined {
+export function findOne(query: Query, chosen?: Pick<Ref, "uid" | "path">): Located | undefined {
   const { matches, stillFits } = gather(query);
   const verdict = choose(matches, query.target, query);
   if (!("winner" in verdict)) return undefined;
@@ -31,7 +34,6 @@ export function findOne(query: Query, signal: AbortSignal, chosen?: Pick<Ref, "u
   const path = chosen?.path ?? fullPathOf(element, query.entry);
   return {
     element,
-    signal,
     entry: query.entry,
     path,
     ref: () => refOf(element, query.entry, winner.score, path),

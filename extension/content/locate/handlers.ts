@@ -1,13 +1,15 @@
 // The methods by which the worker resolves targets and crosses frames.
-import type { LocateRequests, PagePoint, Point } from "../../../shared/protocol/page.ts";
+import type { LocateRequests, PagePoint, Point, Query } from "../../../shared/protocol/page.ts";
 import type { Handlers } from "../../../shared/protocol/peer.ts";
+import type { Ref } from "../../../shared/verbs/target.ts";
 import { documentParsed, nextChange, onceParsed, readyToRead } from "../changes.ts";
 import { askForFrames } from "../drawing.ts";
 import { runElementMethod } from "../methods.ts";
 import { elementAt, hasShadowRoots } from "../tree/composed.ts";
 import { frameAt, outOfFrame, ownPlace, visibleFrames } from "../tree/frames.ts";
 import { look } from "../tree/look.ts";
-import { findOne } from "./found.ts";
+import { findOne, type Located } from "./found.ts";
+import { foundAhead } from "./look-ahead.ts";
 import { labelOf } from "./segments.ts";
 import { survey } from "./survey.ts";
 
@@ -19,15 +21,18 @@ function pointOutside(frame: ReturnType<typeof frameAt>, inner: Point): PagePoin
   return hit === frame ? { point } : { cover: labelOf(hit) };
 }
 
+function findNow(query: Query, chosen?: Pick<Ref, "uid" | "path">): Located | undefined {
+  const hasFrames = visibleFrames().length > 0;
+  // What stirs inside a shadow root or a frame is not watched, so such a page is always drawn.
+  if (query.forInput && (hasFrames || hasShadowRoots())) askForFrames();
+  return chosen || !hasFrames ? findOne(query, chosen) : undefined;
+}
+
 export const locateHandlers: Handlers<LocateRequests> = {
   on_target: async ({ query, method, params, chosen }, signal) => {
     await (query.forInput ? documentParsed(signal) : readyToRead(signal));
-    const found = look(() => {
-      // What stirs inside a shadow root or a frame is not watched, so such a page is always drawn.
-      if (query.forInput && (hasShadowRoots() || visibleFrames().length > 0)) askForFrames();
-      return (chosen || visibleFrames().length === 0) && findOne(query, signal, chosen);
-    });
-    return found ? { result: await runElementMethod(method, params, found) } : null;
+    const found = (!chosen && foundAhead(query)) || look(() => findNow(query, chosen));
+    return found ? { result: await runElementMethod(method, params, { ...found, signal }) } : null;
   },
   survey: onceParsed(survey),
   next_change: ({ maxMs }, signal) => nextChange(signal, maxMs),

@@ -38,7 +38,8 @@ export async function fillPlainly(
   // Only real input lets a page warn of unsaved work, so a document's first typing uses keys.
   if (!hasHadInput(frame) || !(await isDeaf(action, frame)) || frame.closed.aborted) return undefined;
   action.input = "sent";
-  const request = { query: { target, forInput: true }, method: "fill", params: { text, clear } } as const;
+  const params = { text, clear, next: action.nextTarget?.() };
+  const request = { query: { target, forInput: true }, method: "fill", params } as const;
   const result = (await callElement(action.call, frame, request))?.result;
   action.input = "none";
   if (!result || "obstacle" in result || !result.readBack) return undefined;

@@ -56,6 +56,7 @@ async function strike({ action, frame, text }: Job, { strokes, spacing }: Plan):
       strokes: countStrokes(batch),
       text: isLast ? text : undefined,
       awaitsEcho: spacing === "echoed",
+      next: action.nextTarget?.(),
     };
     const { answer } = await deliver(
       action,

@@ -1,5 +1,6 @@
 // One action while it runs: its tab, its clock, its pace, and what its record will say.
 import type { ActionRecord, Candidate, Outcome } from "../../../shared/verbs/records.ts";
+import type { Target } from "../../../shared/verbs/target.ts";
 import { stopwatch } from "../consent/clock.ts";
 import type { Call } from "../sessions/session.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
@@ -37,6 +38,8 @@ export class Action {
   input: "none" | "sent" | "proved" = "none";
   /** It asks the browser itself for a page, and is not judged by a page's guard. */
   startsLoads = false;
+  /** The target of the action after this one, where looking it up early would help. */
+  nextTarget: (() => Target | undefined) | undefined;
   readonly effects: Effects;
   readonly #proved = Promise.withResolvers<void>();
   /** Time for typing, pacing and transfers, which the chain's budget does not pay for. */

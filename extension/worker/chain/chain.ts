@@ -2,6 +2,7 @@
 import { codeOf, messageOf } from "../../../shared/protocol/errors.ts";
 import type { Hfactor } from "../../../shared/verbs/acting.ts";
 import type { ActionRecord } from "../../../shared/verbs/records.ts";
+import type { Target } from "../../../shared/verbs/target.ts";
 import { personsHfactor } from "../consent/settings.ts";
 import type { Call } from "../sessions/session.ts";
 import { currentTab, type OwnedTab } from "../tabs/owned-tabs.ts";
@@ -25,6 +26,7 @@ export interface Job {
   perform(action: Action): Promise<void>;
   /** Whether more actions follow at once. If none does, the chain settles. */
   isFollowed(): boolean;
+  nextTarget?(): Target | undefined;
 }
 
 /** The record, and the error behind it when that was the caller's mistake and no outcome on a page. */
@@ -74,6 +76,7 @@ export class Chain {
       const pace = personsHfactor() ?? input.hfactor ?? this.options.hfactor ?? usualPace;
       const hfactor = pace === "instant" ? Number.POSITIVE_INFINITY : pace;
       action = new Action(call, currentTab(call.session), { timeoutMs: this.#timeFor(job), hfactor });
+      if (pace === "instant") action.nextTarget = job.nextTarget;
       actionStarted.emit({ call, tab: action.tab, verb, input });
       await supervise(action, job);
       const ms = Math.round(action.elapsedMs);

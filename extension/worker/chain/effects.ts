@@ -147,7 +147,8 @@ export class Effects {
   #aftermathIn(frame: Frame): Promise<Aftermath | undefined> {
     const newRoute = this.#isNewRoute;
     this.#isNewRoute = false;
-    return callFrame(this.#action.call, frame, "aftermath", { newRoute }).catch((error: unknown) =>
+    const next = this.#action.nextTarget?.();
+    return callFrame(this.#action.call, frame, "aftermath", { newRoute, next }).catch((error: unknown) =>
       isNavigated(error) ? undefined : Promise.reject(error),
     );
   }

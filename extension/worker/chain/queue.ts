@@ -2,11 +2,15 @@
 
 import { oneAtATime, type Queue } from "../../../shared/one-at-a-time.ts";
 import { perOwner } from "../../../shared/per-owner.ts";
+import type { Target } from "../../../shared/verbs/target.ts";
 import type { AgentSession, Call } from "../sessions/session.ts";
 
-type Kind = "action" | "query";
+interface Turn {
+  kind: "action" | "query";
+  target?: Target;
+}
 
-const queueOf = perOwner((_session: AgentSession): { inOrder: Queue; waiting: Kind[] } => ({
+const queueOf = perOwner((_session: AgentSession): { inOrder: Queue; waiting: Turn[] } => ({
   inOrder: oneAtATime(),
   waiting: [],
 }));
@@ -14,11 +18,11 @@ const queueOf = perOwner((_session: AgentSession): { inOrder: Queue; waiting: Ki
 /** Runs `work` after everything that the session queued before it, even if its call was aborted meanwhile. */
 export function enqueue<Result>(
   session: AgentSession,
-  kind: Kind,
+  turn: Turn,
   work: () => Promise<Result> | Result,
 ): Promise<Result> {
   const queue = queueOf(session);
-  queue.waiting.push(kind);
+  queue.waiting.push(turn);
   return queue.inOrder(() => {
     queue.waiting.shift();
     return work();
@@ -27,12 +31,12 @@ export function enqueue<Result>(
 
 /** Runs `work` after everything that the session queued before it. */
 export function inTurn<Result>(call: Call, work: () => Promise<Result> | Result): Promise<Result> {
-  return enqueue(call.session, "query", () => {
+  return enqueue(call.session, { kind: "query" }, () => {
     call.signal.throwIfAborted();
     return work();
   });
 }
 
-export function isActionNext(session: AgentSession): boolean {
-  return queueOf(session).waiting[0] === "action";
+export function nextTurn(session: AgentSession): Turn | undefined {
+  return queueOf(session).waiting[0];
 }
