@@ -10,20 +10,24 @@ import { requireOrigin } from "../consent/origins.ts";
 import { listensToKeys } from "../debugger/key-listeners.ts";
 import { isPaced } from "../input/pace.ts";
 import { callElement, type Frame, topFrame } from "../page/frames.ts";
+import type { OwnedTab } from "../tabs/owned-tabs.ts";
 import { noteReadied } from "./ready.ts";
 
 const PLAIN_TEXT = /^\P{Cc}{1,1000}$/u;
 /** The page is asked again unless one field follows another at once. */
 const BURST_MS = 5;
 
-const hearingOf = perOwner((_frame: Frame) => ({ listens: false, deafUntil: 0 }));
+const hearingOf = perOwner((_frame: Frame) => ({ deafUntil: 0 }));
+/** Keys suit any page, so a site that has listened once is not asked again. */
+const listeningIn = perOwner((_tab: OwnedTab) => new Set<string>());
 
-async function isDeaf({ call }: Action, frame: Frame): Promise<boolean> {
-  const hearing = hearingOf(frame);
-  if (hearing.listens || performance.now() < hearing.deafUntil) return !hearing.listens;
+async function isDeaf({ call, tab }: Action, frame: Frame): Promise<boolean> {
+  if (listeningIn(tab).has(frame.origin)) return false;
+  if (performance.now() < hearingOf(frame).deafUntil) return true;
   await requireOrigin(call, frame.origin);
-  hearing.listens = await listensToKeys(frame);
-  return !hearing.listens;
+  const listens = await listensToKeys(frame);
+  if (listens) listeningIn(tab).add(frame.origin);
+  return !listens;
 }
 
 /** Undefined if the text must be typed with keys after all. */
