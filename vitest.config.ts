@@ -14,6 +14,8 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    // The default of one second is too short for a machine that is running three browsers.
+    expect: { poll: { timeout: 15_000 } },
     maxWorkers: 3,
     projects: projects.map((name) => ({
       extends: true,

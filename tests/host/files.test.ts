@@ -341,7 +341,7 @@ describe("bash", () => {
       bash("trap '' TERM; sleep 60 & echo $! >pid; echo begun; wait", { timeout_ms: 500 }),
     );
     expect(error).toMatchObject({ name: "TimeoutError", message: expect.stringContaining("begun") });
-    await vi.waitUntil(() => !isRunning("pid"));
+    await vi.waitUntil(() => !isRunning("pid"), { timeout: 10_000 });
   });
 
   test("cancelling the exec ends the command", async () => {
