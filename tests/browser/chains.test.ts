@@ -97,6 +97,19 @@ describe("the old page is never raced", () => {
   });
 });
 
+describe("a request in a frame from another site", () => {
+  const framing = (url: string) => `<iframe src="${url}" width=500 height=300></iframe>`;
+
+  test.each(["/inner", "/nesting"])("is awaited by the click that starts it, in %s", async (page) => {
+    rig.routes["/save"] = slowly("Name is taken");
+    rig.routes["/inner"] = `<p role="alert" id="note"></p>
+      <button onclick="fetch('/save').then((r) => r.text()).then((text) => note.append(text))">Save</button>`;
+    rig.routes["/nesting"] = framing(`${rig.origin}/inner`);
+    await rig.open(framing(rig.otherOrigin + page));
+    expect(await act(`click('button"Save"')`)).toMatchObject({ outcome: "ok", alert: "Name is taken" });
+  });
+});
+
 describe("a record says what its action caused", () => {
   test("an alert that follows a request, but not one from before", async () => {
     rig.routes["/save"] = slowly("Name is taken");

@@ -7,6 +7,7 @@ import { type Action, Failure } from "../chain/action.ts";
 import { pageLoads } from "../chain/effects.ts";
 import { awaitNewPage } from "../chain/supervise.ts";
 import { isDetachment, reattach, showAgain } from "../debugger/connection.ts";
+import { hearRemoteFrames } from "../debugger/remote-frames.ts";
 import { moveTo } from "../input/mouse.ts";
 import { callFrame, type Frame, isNavigated } from "../page/frames.ts";
 import { toPagePoint } from "../page/points.ts";
@@ -60,6 +61,7 @@ export async function withReady<Details extends object, Result>(
       if ("miss" in found) throw failureOf(found.miss, action);
       const { frame, result } = found;
       noteReadied(action, found);
+      if (frame.parent) await hearRemoteFrames(action.tab, action.signal);
       // The page began to leave while it was being asked, so its answer is about the old document.
       if (pageLoads(action.tab).length > 0) {
         await awaitNewPage(action);

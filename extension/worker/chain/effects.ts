@@ -131,6 +131,8 @@ export class Effects {
   #note(event: TabEvent): void {
     // What the page did while the action was still looking for its target is not the action's doing.
     if (this.#action.input === "none") return;
+    // Nor is what another site's frame asks for, when the input went to the top page.
+    if (event.type === "load" && event.load.remoteFrame && !this.#input?.frame.parent) return;
     if (event.type === "load") this.#started.push(event.load);
     else if (event.type === "trouble") this.trouble = event;
     else if (event.type === "download") this.download = event;
@@ -168,7 +170,8 @@ export class Effects {
     const { tab, signal } = this.#action;
     const frame = this.#input?.frame;
     if (!frame || frame.closed.aborted || this.hasCommitted) return;
-    const hasHeard = (): boolean => this.#started.length > 0 || this.url !== undefined || this.download !== undefined;
+    const hasHeard = (): boolean =>
+      this.#started.some((load) => !load.remoteFrame) || this.url !== undefined || this.download !== undefined;
     if (await until(hasHeard, trafficOf(tab).changed, frame.parent ? 0 : NEWS_MS, signal)) return;
     if (frame.parent && !this.download)
       await pause(SETTLE_MS, AbortSignal.any([signal, frame.closed])).catch(() => signal.throwIfAborted());

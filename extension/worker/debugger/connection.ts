@@ -15,6 +15,7 @@ const IDLE_MS = 2000;
 const REST_MS = 25;
 const ATTACH_TRIES = 8;
 const FRAME_REMOVAL_MS = 25;
+export const WITHOUT_BODIES = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
 
 interface Connection {
   attached?: Promise<void>;
@@ -96,7 +97,7 @@ async function attach(call: Call, tab: OwnedTab): Promise<void> {
   await attachPastForeignFrames(call, tab);
   if (tab.released.aborted) return chrome.debugger.detach({ tabId: tab.id });
   post(tab, "Page.enable");
-  post(tab, "Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 });
+  post(tab, "Network.enable", WITHOUT_BODIES);
   // Input to a background tab is otherwise lost with no error. It stays on when idle, or open menus would blur.
   post(tab, "Emulation.setFocusEmulationEnabled", { enabled: true });
   debuggerAttached.emit(tab);

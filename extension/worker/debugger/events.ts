@@ -3,12 +3,14 @@ import { z } from "zod";
 import { Signal } from "../signal.ts";
 import { type OwnedTab, ownedTab } from "../tabs/owned-tabs.ts";
 
+const REMOTE = "remote ";
+
 /** By the event's name. The Page and Network domains are on from the moment of attaching. */
 const debuggerEvents = new Map<string, Signal<{ tab: OwnedTab; params: unknown }>>();
 
 chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, params) => {
   const tab = ownedTab(tabId);
-  if (tab && !sessionId) debuggerEvents.get(method)?.emit({ tab, params });
+  if (tab) debuggerEvents.get(sessionId ? REMOTE + method : method)?.emit({ tab, params });
 });
 
 /** Listens to one event, with the fields that `shape` names. */
@@ -28,6 +30,9 @@ export function onDebuggerEvent<Shape extends z.ZodRawShape>(
     if (parsed.success) listener(tab, parsed.data);
   }, until);
 }
+
+/** The same for the frames in other processes, which `hearRemoteFrames` attaches. */
+export const onRemoteFrameEvent: typeof onDebuggerEvent = (name, ...rest) => onDebuggerEvent(REMOTE + name, ...rest);
 
 type Listen = <Shape extends z.ZodRawShape>(
   name: string,

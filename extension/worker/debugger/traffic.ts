@@ -6,13 +6,15 @@ import { Signal } from "../signal.ts";
 import { type OwnedTab, ownedTab, tabAdopted } from "../tabs/owned-tabs.ts";
 import { debuggerAttached, debuggerDetached, sendRaw } from "./connection.ts";
 import { drawNow } from "./drawing.ts";
-import { onDebuggerEvent } from "./events.ts";
+import { onDebuggerEvent, onRemoteFrameEvent } from "./events.ts";
 
 export interface Load {
   /** `page` replaces the tab's document. */
   kind: "page" | "request";
   /** When it stops counting: at its end, or once it has taken too long to be waited for. */
   until: number;
+  /** For a request from a frame in another process, that frame's id. */
+  remoteFrame?: string;
 }
 
 export type TabEvent =
@@ -46,12 +48,12 @@ export const trafficOf = perOwner(
   (_tab: OwnedTab): Traffic => ({ loads: new Map(), events: new Signal(), changed: new Signal() }),
 );
 
-function begin(tab: OwnedTab, key: string, kind: Load["kind"], ms: number): void {
+function begin(tab: OwnedTab, key: string, kind: Load["kind"], ms: number, remoteFrame?: string): void {
   const { loads, events } = trafficOf(tab);
   const now = performance.now();
   for (const [other, { until }] of loads) if (until < now) loads.delete(other);
   // A redirect keeps its request's id.
-  const load = Object.assign(loads.get(key) ?? { kind }, { until: now + ms });
+  const load = Object.assign(loads.get(key) ?? { kind, remoteFrame }, { until: now + ms });
   loads.set(key, load);
   drawNow(tab);
   events.emit({ type: "load", load });
@@ -98,23 +100,35 @@ onDebuggerEvent("Network.requestWillBeSent", request, (tab, event) => {
   begin(tab, event.requestId, isPage ? "page" : "request", isPage ? Number.POSITIVE_INFINITY : REQUEST_MS);
   if (event.type === "Document") finish(tab, (key) => key === ASKED);
 });
-onDebuggerEvent("Network.responseReceived", { requestId, response: z.object({ status: z.number() }) }, (tab, event) => {
-  const load = trafficOf(tab).loads.get(event.requestId);
-  const { status } = event.response;
-  if (load?.kind === "request") load.until = Math.min(load.until, performance.now() + BODY_MS);
-  else if (load && status >= 400) tell(tab, { type: "trouble", text: `HTTP ${status}`, isFatal: false });
-  trafficOf(tab).changed.emit();
+onRemoteFrameEvent("Network.requestWillBeSent", request, (tab, event) => {
+  // A frame's next document is awaited by the end of its present one.
+  if (!AWAITED_TYPES.has(event.type) || event.type === "Document" || (event.type === "Script" && !event.loaderId))
+    return;
+  begin(tab, event.requestId, "request", REQUEST_MS, event.frameId);
 });
-onDebuggerEvent("Network.loadingFinished", { requestId }, (tab, event) => {
-  finish(tab, (key, { kind }) => key === event.requestId && kind === "request");
-});
-onDebuggerEvent("Network.loadingFailed", { requestId, errorText: z.string() }, (tab, event) => {
-  const isPage = trafficOf(tab).loads.get(event.requestId)?.kind === "page";
-  // Any other failure is followed by the browser's error page.
-  if (!isPage || event.errorText === "net::ERR_ABORTED") return finish(tab, (key) => key === event.requestId);
-  tell(tab, { type: "trouble", text: event.errorText, isFatal: true });
-  begin(tab, event.requestId, "page", START_MS);
-});
+for (const on of [onDebuggerEvent, onRemoteFrameEvent]) {
+  on("Network.responseReceived", { requestId, response: z.object({ status: z.number() }) }, (tab, event) => {
+    const load = trafficOf(tab).loads.get(event.requestId);
+    const { status } = event.response;
+    if (load?.kind === "request") load.until = Math.min(load.until, performance.now() + BODY_MS);
+    else if (load && status >= 400) tell(tab, { type: "trouble", text: `HTTP ${status}`, isFatal: false });
+    trafficOf(tab).changed.emit();
+  });
+  on("Network.loadingFinished", { requestId }, (tab, event) => {
+    finish(tab, (key, { kind }) => key === event.requestId && kind === "request");
+  });
+  on("Network.loadingFailed", { requestId, errorText: z.string() }, (tab, event) => {
+    const isPage = trafficOf(tab).loads.get(event.requestId)?.kind === "page";
+    // Any other failure is followed by the browser's error page.
+    if (!isPage || event.errorText === "net::ERR_ABORTED") return finish(tab, (key) => key === event.requestId);
+    tell(tab, { type: "trouble", text: event.errorText, isFatal: true });
+    begin(tab, event.requestId, "page", START_MS);
+  });
+  // A frame that is removed tells nothing more of its requests.
+  on("Target.detachedFromTarget", { targetId: frameId }, (tab, { targetId }) => {
+    finish(tab, (_key, { remoteFrame }) => remoteFrame === targetId);
+  });
+}
 
 const topFrame = z.object({
   id: frameId,
