@@ -1,6 +1,7 @@
 // What is remembered about this document between calls.
 
 import type { HeldField } from "./locate/entry-fields.ts";
+import type { NumberedEntry } from "./locate/numbered.ts";
 
 export interface Memory {
   /** The named ancestors and the element itself, as a path. */
@@ -13,6 +14,8 @@ export interface Memory {
   beside: string;
   /** The fields beside it, which tell twins apart where no text does. */
   fields: HeldField[];
+  /** What its entry held, where the entry's name may be only a position. */
+  numbered?: NumberedEntry;
   element: WeakRef<Element>;
   /** How many elements shared its kinship when the uid was given out. */
   kinCount: number;

@@ -179,6 +179,54 @@ describe("uids", () => {
     });
   });
 
+  describe.each([
+    ["rows of text", (keys) => table(...keys.map((key, at) => [`${at + 1}`, key, DELETE]))],
+    [
+      "rows of fields",
+      (keys) => table(...keys.map((key, at) => [`${at + 1}.`, `<input title=Key value=${key}>`, DELETE])),
+    ],
+    [
+      "groups",
+      (keys) =>
+        keys
+          .map(
+            (key, at) => `<fieldset><legend>Guest ${at + 1}</legend><input title=Key value=${key}>${DELETE}</fieldset>`,
+          )
+          .join(""),
+    ],
+  ])("among %s that are named by their position", (_, draw) => {
+    test("a uid is stale once its number has passed to another entry", async () => {
+      await stage.show(draw(["ann", "bob", "cy"]));
+      const [first, second] = [await uidOf("button[0]"), await uidOf("button[1]")];
+      await stage.redraw(draw(["ann", "cy"]));
+      expect([await stage.read(first, "text"), await stage.read(second)]).toEqual(["Delete", "stale"]);
+      expect(await stage.read(await uidOf("button[1]"), "text")).toBe("Delete");
+    });
+  });
+
+  test("among rows that have only a number, a uid is stale once the list may have closed up", async () => {
+    await stage.show(divRows(["Slide 1", "Slide 2", "Slide 3", "Slide 4"]));
+    const uid = await uidOf("button[1]");
+    await stage.inPage('document.querySelector(".item:last-child").remove()');
+    expect(await stage.read(uid)).toBe("stale");
+    const next = await uidOf("button[1]");
+    await stage.inPage('document.querySelector(".item").remove()');
+    expect(await stage.read(next)).toBe('row"Slide 2"/button"Delete"');
+  });
+
+  test("a numbered row keeps its uids through an edit that changes its sum", async () => {
+    const line = (number) => [
+      number,
+      `<input title=Count oninput="this.closest('tr').cells[2].innerText = value * 2.5">`,
+      "0",
+      DELETE,
+    ];
+    await stage.show(table(line("1"), line("2")));
+    const [count, button] = [await uidOf("textbox[0]"), await uidOf("button[0]")];
+    await stage.run(`await api.type_text("${count}", "3")`);
+    expect(await stage.read(button, "text")).toBe("Delete");
+  });
+
   test("the uid of a list's only entry is stale once a new entry takes over its nodes", async () => {
     await stage.show(`<div><input title=Key value=a>${DELETE}</div>`);
     const uid = await uidOf("button");

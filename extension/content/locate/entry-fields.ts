@@ -45,6 +45,11 @@ function givenTo(field: Element): string {
 
 const fieldsIn = perLook((part: Element): Element[] => (part.matches(FIELDS) ? [part] : queryAll(FIELDS, part)));
 
+/** What the page last put in each field of a part. */
+export function givenIn(part: Element): string[] {
+  return fieldsIn(part).map(givenTo);
+}
+
 function fieldsNear(element: Element): Element[] {
   let fields = fieldsIn(element);
   for (const outer of ancestorsOf(element)) {

@@ -10,6 +10,7 @@ import { isLoneRow } from "../tree/rows.ts";
 import { flatText } from "../tree/text.ts";
 import { PathMatcher } from "./by-path.ts";
 import { areUnchanged, entryFields } from "./entry-fields.ts";
+import { isStillIn, numberedEntryOf } from "./numbered.ts";
 import { type Step, segmentOf, stepsTo } from "./segments.ts";
 
 const UID_DIGITS = 7;
@@ -101,7 +102,8 @@ export function descriptionFor(uid: string): string | undefined {
 
 export function elementFor(uid: string): Element | undefined {
   const memory = memories().get(uid);
-  return memory && recall(memory);
+  const element = memory && recall(memory);
+  return element && memory.numbered && !isStillIn(element, memory.numbered) ? undefined : element;
 }
 
 export function uidOf(element: Element): string {
@@ -119,6 +121,7 @@ export function uidOf(element: Element): string {
     context,
     beside: besideOf(element),
     fields: entryFields(element, kinOf(kinship).filter(isAlike)),
+    numbered: numberedEntryOf(element),
     element: new WeakRef(element),
     kinCount: kinOf(kinship).length,
     hadKin: false,

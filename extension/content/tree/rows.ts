@@ -50,7 +50,7 @@ export function shellOf(element: Element): Element {
   return parent && wrapped(parent) ? shellOf(parent) : element;
 }
 
-const positionsIn = perLook((parent: Element) => {
+export const positionsIn = perLook((parent: Element) => {
   const children = childElementsOf(parent);
   return { children, indexOf: new Map(children.map((child, index) => [child, index])) };
 });
