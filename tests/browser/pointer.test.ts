@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { play } from "../support/acting.ts";
 import { atPanel } from "../support/panel.ts";
 import { type Rig, startAll } from "../support/rig.ts";
 import { saveWidget, widgetSource } from "../support/widgets.ts";
@@ -323,4 +324,18 @@ test("the CSS verbs act by script, say so, and refuse a selector with several ma
   expect(await act('dom_click("button")')).toMatchObject({ outcome: "ambiguous" });
   expect((await rig.errorOf(`api.dom_click('button"A"')`)).message).toMatch(/not a CSS selector/);
   expect(await inPage("[note.value, hits]")).toEqual(["hello", ["b"]]);
+});
+
+test("a button that is aimed at again, after a navigation that came to nothing, is clicked once", async () => {
+  rig.routes["/nothing"] = (_request, response) => setTimeout(() => response.writeHead(204).end(), 800);
+  await play(rig, {
+    page: `<button onclick="slideIn()">Open</button><button id="pay" onclick="log.push('paid')" hidden>Pay</button>
+      <script>function slideIn() {
+        pay.hidden = false;
+        pay.animate({ translate: ["40px", "0"] }, 600);
+        setTimeout(() => (location = "/nothing"), 300);
+      }</script>`,
+    steps: `api.click('button"Open"'); api.click('button"Pay"')`,
+    holds: ["log", ["paid"]],
+  });
 });

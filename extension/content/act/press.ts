@@ -133,6 +133,8 @@ export async function aim(params: AimParams, pressed: Pressed): Promise<Aim | { 
   if (obstacle) return { obstacle };
   const spot = await approach(element, pressed, params, isMove ? anySpotOn : spotOn);
   if ("obstacle" in spot) return spot;
+  // An unused guard's verdict must go ahead of the answer, or the worker would take it for this press's.
+  present.guard?.conclude();
   present.afterAnswer.push(() =>
     look(() => (isMove ? guardMove(pressed, spot) : guardPress(pressed, spot, params.gesture))),
   );
