@@ -11,7 +11,7 @@ beforeAll(async () => {
 /** Quick clicks that use up the few frames that Chrome gives even to a tab that nobody sees. */
 const WEAR_OUT = `for (let round = 0; round < 8; round++) {
   await api.click(round % 2 ? 'button"Idle"' : 'button"Rest"');
-  await new Promise((resolve) => setTimeout(resolve, 40));
+  await new Promise((resolve) => setTimeout(resolve, 10));
 }`;
 /** With no timer, which the action would notice and wait for. */
 const LATER = "scheduler.postTask(step, { delay: 100 })";
@@ -33,6 +33,11 @@ async function openWith(onclick: string, more: string) {
 test.each([
   ["starts with the click", "step()", COUNT_DOWN],
   ["starts a while after the click", LATER, COUNT_DOWN],
+  [
+    "changes nothing until its last frame",
+    LATER,
+    "<script>let left = 15; function step() { --left ? requestAnimationFrame(step) : (shown.textContent = 0) }</script>",
+  ],
   [
     "is a row of transitions",
     "shown.style.opacity = 0.5",
@@ -57,8 +62,7 @@ test("a read sees what the page's observers draw after a chain", async () => {
     `<div id="lazy" hidden>Loading</div><script>new IntersectionObserver(([{ isIntersecting }]) => {
       if (isIntersecting) lazy.innerHTML = "<a href='#'>Arrived</a>" }).observe(lazy)</script>`,
   );
-  const hits = await rig.run(`api.click('button"Go"'); await api.click('button"Idle"');
-    await new Promise((resolve) => setTimeout(resolve, 200));
+  const hits = await rig.run(`api.click('button"Go"'); ${WEAR_OUT}
     return (await api.search({ role: "link" })).map(({ text }) => text)`);
   expect(hits).toEqual(["Arrived"]);
 });

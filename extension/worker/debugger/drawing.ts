@@ -1,5 +1,5 @@
 // Chrome draws a background tab about once a second. A screencast makes it draw at full rate, as waits and animations
-// need. Each frame takes time from a chain of quick actions, though, so those run undrawn until a need shows.
+// need. Each frame takes time from a chain of quick actions, though, so those run undrawn until a need or a rest.
 import { perOwner } from "../../../shared/per-owner.ts";
 import { framesAsked } from "../page/connection.ts";
 import { type OwnedTab, ownedTab } from "../tabs/owned-tabs.ts";
@@ -32,7 +32,7 @@ function enter(tab: OwnedTab, state: Drawing["state"]): void {
   drawing.state = state;
 }
 
-/** Work begins. Unless it ends soon with `leaveUndrawn`, the tab is drawn. */
+/** Work begins. The tab is drawn once it takes long, or no more work follows it. */
 export function drawSoon(tab: OwnedTab, { isAfterRest }: { isAfterRest: boolean }): void {
   const drawing = drawingOf(tab);
   if (drawing.state === "needed" || (drawing.state === "in case" && !isAfterRest)) return;
@@ -40,9 +40,9 @@ export function drawSoon(tab: OwnedTab, { isAfterRest }: { isAfterRest: boolean 
   drawing.timer = setTimeout(() => enter(tab, "in case"), QUICK_MS);
 }
 
-/** For a page whose content script is watching it, and will ask for frames if it stirs. */
-export function leaveUndrawn(tab: OwnedTab): void {
-  clearTimeout(drawingOf(tab).timer);
+/** Gives the next action time to come. A rest is always drawn, since a page may wait for a frame and give no sign. */
+export function putOffDrawing(tab: OwnedTab): void {
+  if (drawingOf(tab).state === "undrawn") drawSoon(tab, { isAfterRest: false });
 }
 
 /** An idle tab is left as Chrome keeps it. */
