@@ -4,11 +4,11 @@ import type { TeachPageRequests } from "../../shared/protocol/teach.ts";
 import { documentParsed } from "./changes.ts";
 import { offer } from "./methods.ts";
 import { replacementsFor } from "./teach/replacements.ts";
-import { sceneNow } from "./teach/scene.ts";
+import { sceneInTurns } from "./teach/scene.ts";
 import { look } from "./tree/look.ts";
 
 const handlers: Handlers<TeachPageRequests> = {
-  scene: ({ values }, signal) => documentParsed(signal).then(() => look(() => sceneNow(values))),
+  scene: ({ values }, signal) => documentParsed(signal).then(() => sceneInTurns(values, signal)),
   replacements: (probe) => look(() => replacementsFor(probe)),
 };
 

@@ -130,3 +130,11 @@ test("it says so when nothing was done, or a parameter was never used", async ()
   await rig.run(`await api.type_text('textbox"New item"', "ham")`);
   expect((await rig.errorOf(drafting)).message).toMatch(/No step used the value given for "item".*"ham"/);
 });
+
+test("a value that comes back at the end of a long page, after many lines that share its words, is the proof", async () => {
+  await rig.open(`<input aria-label="Title" id="field"><button id="add">Add</button>
+    <ul id="list">${"<li>a spare file</li>".repeat(1000)}</ul>
+    <script>add.onclick = () => list.appendChild(document.createElement("li")).append(field.value)</script>`);
+  await rig.run(`api.type_text('textbox"Title"', "open a file"); api.click('button"Add"')`);
+  expect(await draft("append", { title: "open a file" })).toMatch(/expect: .*\$title/);
+});

@@ -61,6 +61,24 @@ export function showingLike(like: string): Map<Element, TextScore> {
   return grow(seeds, query.length, likeScorer(like));
 }
 
+/** The best places that show every word of a text. Only the likeliest are laid out, since a word may be everywhere. */
+export function showingWhole(wanted: string, limit: number): Element[] {
+  const query = inLowerCase(wanted);
+  const longest = wordsOf(query).reduce((best, word) => (word.length > best.length ? word : best), "") || query;
+  const holders = textPieces().filter(({ text }) => text.includes(longest) || query.startsWith(text));
+  const distance = ({ text }: TextPiece): number => Math.abs(text.length - query.length);
+  const lacks = ({ text }: TextPiece): number => Number(!text.includes(query));
+  const seeds: TextPiece[] = [];
+  for (const piece of holders.sort((one, other) => lacks(one) - lacks(other) || distance(one) - distance(other))) {
+    if (holderOf(piece.node) && seeds.push(piece) === 2 * limit) break;
+  }
+  const whole = [...grow(seeds, query.length, likeScorer(wanted))].filter(([, match]) => match.whole);
+  return whole
+    .sort(([, a], [, b]) => b.score - a.score)
+    .slice(0, limit)
+    .map(([element]) => element);
+}
+
 /** A label may also be bare text between other things, with no element of its own. */
 export function labelsSaying(label: string): Node[] {
   const wanted = asLabel(label);

@@ -3,16 +3,16 @@ import { normalize } from "../../../shared/locate/text.ts";
 import { looksRandom, TOKEN } from "../../../shared/secrets/tokens.ts";
 import type { Scene, Shown } from "../../../shared/teach/recording.ts";
 import { present } from "../act/present.ts";
-import { showingLike } from "../locate/by-text.ts";
+import { showingWhole } from "../locate/by-text.ts";
 
-import { ancestorsOf, closest, contains, queryAll } from "../tree/composed.ts";
+import { allRoots, ancestorsOf, closest, contains, queryAll } from "../tree/composed.ts";
 import { ANY_CONTROL, ANY_HEADING } from "../tree/declared-roles.ts";
 import { look } from "../tree/look.ts";
 import { isInert } from "../tree/modal.ts";
 import { nameOf } from "../tree/names.ts";
 import { isRow } from "../tree/roles.ts";
 import { isLoneRow } from "../tree/rows.ts";
-import { flatText, isBlock, shownChildrenOf } from "../tree/text.ts";
+import { flatText, isBlock, shownChildrenOf, textPieces } from "../tree/text.ts";
 import { DIALOGS, isHidden } from "../tree/visibility.ts";
 
 const MAX_TEXTS = 400;
@@ -81,18 +81,21 @@ export function holdsCredential(text: string): boolean {
   return [...text.matchAll(TOKEN)].some(([token]) => !token.startsWith("//") && looksRandom(token));
 }
 
+function findNotices(): Element[] {
+  return queryAll(MAYBE_NOTICE).filter((element) => element.role === "alert" || isNotice(element));
+}
+
+function findEchoes(value: string): Element[] {
+  return showingWhole(normalize(value), MAX_PER_PLACE);
+}
+
 /** Notices and `values` are found anywhere. Of the rest, a long page gives only its beginning. */
-export function sceneNow(values: string[] = []): Scene {
+function sceneWith(notices: Element[], echoes: Element[]): Scene {
   return look(() => {
-    const notices = queryAll(MAYBE_NOTICE).filter((element) => element.role === "alert" || isNotice(element));
-    const echoes = values.flatMap((value) => {
-      const whole = [...showingLike(normalize(value))].filter(([, match]) => match.whole);
-      return whole.sort(([, a], [, b]) => b.score - a.score).slice(0, MAX_PER_PLACE);
-    });
     const elements = new Set([
       ...notices.slice(0, MAX_PER_PLACE).flatMap((notice) => (isHidden(notice) ? [] : linesIn(notice, MAX_PER_PLACE))),
       ...linesIn(document.body ?? document.documentElement, MAX_TEXTS),
-      ...echoes.map(([element]) => closest(element, (at) => !at.matches("b,strong,em,i,code,mark")) ?? element),
+      ...echoes.map((element) => closest(element, (at) => !at.matches("b,strong,em,i,code,mark")) ?? element),
     ]);
     const written = writtenSinceInput()?.filter((node) => node.isConnected);
     const isAnswer = (element: Element): boolean | undefined =>
@@ -107,4 +110,20 @@ export function sceneNow(values: string[] = []): Scene {
       shown: shown.filter(({ text }) => text !== "" && text.length <= MAX_LENGTH && !holdsCredential(text)),
     };
   });
+}
+
+export function sceneNow(values: string[] = []): Scene {
+  return look(() => sceneWith(findNotices(), values.flatMap(findEchoes)));
+}
+
+/** Each search of the whole page is a task of its own, so that an action waits for one at most, and can cancel the rest. */
+export async function sceneInTurns(values: string[], signal: AbortSignal): Promise<Scene> {
+  const inTurn = <Result>(work: () => Result): Promise<Result> => scheduler.postTask(() => look(work), { signal });
+  // These two keep their answers until the markup changes.
+  await inTurn(allRoots);
+  if (values.length > 0) await inTurn(textPieces);
+  const echoes: Element[] = [];
+  for (const value of values) echoes.push(...(await inTurn(() => findEchoes(value))));
+  const notices = await inTurn(findNotices);
+  return inTurn(() => sceneWith(notices, echoes));
 }

@@ -34,6 +34,8 @@ interface Trail {
   /** The action that is running. */
   running?: RecordedStep;
   idleTimer?: ReturnType<typeof setTimeout>;
+  /** Ends the look that is under way. */
+  glancing?: AbortController;
   /** The steps that the last draft covered, counted from the tab's first. */
   drafted?: { transition: string; from: number; to: number };
 }
@@ -76,7 +78,10 @@ async function glance(tab: OwnedTab): Promise<void> {
   const { journal } = trail;
   const last = journal.steps.at(-1);
   const { session } = tab;
-  const call: Call = { session, signal: AbortSignal.any([session.halted, tab.released]), gate: "act" };
+  trail.glancing?.abort();
+  trail.glancing = new AbortController();
+  const signal = AbortSignal.any([session.halted, tab.released, trail.glancing.signal]);
+  const call: Call = { session, signal, gate: "act" };
   const { url = "", status } = await browser.tabs.get(tab.id);
   // Only where the agent may act by itself, and never in a way that would ask the person.
   if (status !== "complete" || trail.running || openDialog(tab) || !isOriginAllowed(call, originOf(url) ?? "")) return;
@@ -127,6 +132,7 @@ export function watchActions(): void {
     if (!tab) return;
     const trail = trailOf(tab);
     clearTimeout(trail.idleTimer);
+    trail.glancing?.abort();
     trail.running = { verb, input: { ...input }, url: "" };
     if (input.target === undefined) noteAddress(tab, trail.running);
   });
