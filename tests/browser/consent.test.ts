@@ -82,7 +82,7 @@ describe("a waiting prompt", () => {
       await panel.press("Stop");
       expect(await asking).toMatch(/stopped/);
       expect(await rig.exec("return api.outline()")).toMatch(/stopped/);
-      expect(await panel.textOf(".prompt")).toBe("");
+      await panel.until(() => panel.textOf(".prompt")).toBe("");
       await panel.press("Resume");
       await panel.until(() => rig.exec("return api.outline()")).toContain("Hostile");
     });

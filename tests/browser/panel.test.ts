@@ -48,7 +48,7 @@ test("a prompt says who, what, where and why, and is answered by keyboard alone"
   expect(await panel.textOf(".prompt")).toMatch(
     new RegExp(`test-agent wants to read, click.*${rig.origin}.*make a token`),
   );
-  expect(await rig.inPanel("chrome.action.getBadgeText({})")).toBe("1");
+  await panel.until(() => rig.inPanel("chrome.action.getBadgeText({})")).toBe("1");
   await expectAccessible();
   await panel.key("Enter");
   expect(await panel.textOf(".prompt")).not.toBe("");

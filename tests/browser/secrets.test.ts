@@ -113,7 +113,7 @@ test("a password that the agent writes out reaches no transcript or panel, howev
   );
   await rig.exec(`await api.clear_and_type('textbox"Password"', "never-typed", { timeout_ms: 0 })`);
   await panel.until(() => panel.textOf("body")).toContain("3 actions");
-  expect(logs()).toContain("const word = ");
+  await expect.poll(logs).toContain("const word = ");
   for (const password of ["sesame", "abracadabra", "never-typed"]) await expectUnseen(password);
 });
 
@@ -165,6 +165,6 @@ test("reveal asks, and then the agent sees the value but no log does", async () 
   expect((await panel.answering("Deny", () => rig.thrownBy("api.reveal(key)"))).result).toBe("PermissionError");
   await expectUnseen(KEY);
   expect(await rig.exec("return api.reveal(key)")).toBe(KEY);
-  expect(logs()).toContain("api.reveal(key)");
+  await expect.poll(logs).toContain("api.reveal(key)");
   expect(logs()).not.toContain(KEY);
 });

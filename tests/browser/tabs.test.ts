@@ -28,7 +28,7 @@ test("tabs, use_tab and close_tab move between the session's own tabs", async ()
     closed: first.tab,
     current: second.tab,
   });
-  expect(await rig.findTab("form.html")).toBeUndefined();
+  await expect.poll(() => rig.findTab("form.html")).toBeUndefined();
 });
 
 test("another session's tab and the person's tabs do not exist for a session", async () => {

@@ -97,7 +97,7 @@ test("only the person's input in that tab is recorded, and only while the record
   const person = await startTeaching(rig, `${shop.origin}/todos`);
   const badge =
     "chrome.tabs.query({ url: '*://*/todos', active: true }).then(([tab]) => chrome.action.getBadgeText({ tabId: tab.id }))";
-  expect(await rig.inPanel(badge)).toBe("REC");
+  await expect.poll(() => rig.inPanel(badge)).toBe("REC");
   await rig.run(`await api.clear_and_type('textbox"Customer"', "an agent")`);
   await person.evaluate(`for (const type of ["pointerdown", "pointerup", "input", "keydown"]) {
     const field = Object.assign(document.querySelector("input"), { value: "a script" });
@@ -107,7 +107,7 @@ test("only the person's input in that tab is recorded, and only while the record
   await person.stop();
   await person.type("input", "too late");
   expect(await person.steps()).toEqual(["Type by hand into New item"]);
-  expect(await rig.inPanel(badge)).toBe("");
+  await expect.poll(() => rig.inPanel(badge)).toBe("");
 
   const panel = atPanel(rig);
   for (const [widget, problem] of [

@@ -338,7 +338,7 @@ describe("bash", () => {
 
   test("a timeout kills the whole group, even what ignores the request to end", async () => {
     const error = await agent.errorOf(
-      bash("trap '' TERM; sleep 60 & echo $! >pid; echo begun; wait", { timeout_ms: 500 }),
+      bash("trap '' TERM; sleep 60 & echo $! >pid; echo begun; wait", { timeout_ms: 1500 }),
     );
     expect(error).toMatchObject({ name: "TimeoutError", message: expect.stringContaining("begun") });
     await vi.waitUntil(() => !isRunning("pid"), { timeout: 10_000 });
