@@ -2,13 +2,12 @@
 import { z } from "zod";
 import { FILE_INPUT_EVENT } from "../../../shared/protocol/input.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
+import { remoteFramesOf } from "./remote-frames.ts";
 
 type Source = chrome.debugger.DebuggerSession;
 
 const ANNOUNCE = `function () { this.ownerDocument.dispatchEvent(new FocusEvent("${FILE_INPUT_EVENT}", { relatedTarget: this })) }`;
-const FRAMES = { waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
 const chooser = z.object({ backendNodeId: z.number() });
-const attachment = z.object({ sessionId: z.string() });
 const remoteObject = z.object({ object: z.object({ objectId: z.string() }) });
 
 /** The frame may have gone by now, and then the upload reports that no chooser opened. */
@@ -25,26 +24,17 @@ async function announce(source: Source, params: unknown): Promise<void> {
 /** Tells a document of each file input that asks for a chooser. A frame from another site needs its own session. */
 export async function passOnFileInputs(tab: OwnedTab, inFrames: boolean, until: AbortSignal): Promise<void> {
   until.throwIfAborted();
-  const top = { tabId: tab.id };
-  const setups: Promise<unknown>[] = [];
   function onEvent(source: Source, method: string, params: unknown): void {
-    if (source.tabId !== tab.id) return;
-    if (method === "Page.fileChooserOpened") void announce(source, params);
-    if (method !== "Target.attachedToTarget") return;
-    const frame = { ...top, ...attachment.parse(params) };
-    setups.push(
-      send(frame, "Page.enable"),
-      send(frame, "Page.setInterceptFileChooserDialog", { enabled: true }),
-      send(frame, "Target.setAutoAttach", { ...FRAMES, autoAttach: true }),
-    );
+    if (source.tabId === tab.id && method === "Page.fileChooserOpened") void announce(source, params);
   }
   chrome.debugger.onEvent.addListener(onEvent);
   until.addEventListener("abort", () => chrome.debugger.onEvent.removeListener(onEvent));
-  if (!inFrames) return;
-  until.addEventListener("abort", () =>
-    send(top, "Target.setAutoAttach", { autoAttach: false, waitForDebuggerOnStart: false }),
-  );
-  await send(top, "Target.setAutoAttach", { ...FRAMES, autoAttach: true });
-  // The list grows as frames inside frames are found.
-  for (const setup of setups) await setup;
+  const frames = inFrames ? remoteFramesOf(tab) : [];
+  const intercept = (enabled: boolean): Promise<unknown>[] =>
+    frames.flatMap((frame) => [
+      send(frame, "Page.enable"),
+      send(frame, "Page.setInterceptFileChooserDialog", { enabled }),
+    ]);
+  until.addEventListener("abort", () => intercept(false));
+  await Promise.all(intercept(true));
 }

@@ -11,7 +11,11 @@ import { onDebuggerEvent, onRemoteFrameEvent } from "./events.ts";
 const ATTACH_MS = 500;
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
 
-const watchOf = perOwner((_tab: OwnedTab) => ({ isOn: false, unanswered: new Set<Promise<unknown>>() }));
+const watchOf = perOwner((_tab: OwnedTab) => ({
+  isOn: false,
+  sessionIds: new Set<string>(),
+  unanswered: new Set<Promise<unknown>>(),
+}));
 
 function send(tab: OwnedTab, sessionId: string | undefined, method: string, params: Record<string, unknown>): void {
   const { unanswered } = watchOf(tab);
@@ -33,13 +37,23 @@ export async function hearRemoteFrames(tab: OwnedTab, signal: AbortSignal): Prom
   }
 }
 
+/** The frames that `hearRemoteFrames` has attached. */
+export function remoteFramesOf(tab: OwnedTab): chrome.debugger.DebuggerSession[] {
+  return Array.from(watchOf(tab).sessionIds, (sessionId) => ({ tabId: tab.id, sessionId }));
+}
+
 for (const on of [onDebuggerEvent, onRemoteFrameEvent]) {
   on("Target.attachedToTarget", { sessionId: z.string() }, (tab, { sessionId }) => {
+    watchOf(tab).sessionIds.add(sessionId);
     send(tab, sessionId, "Network.enable", WITHOUT_BODIES);
     send(tab, sessionId, "Target.setAutoAttach", AUTO_ATTACH);
+  });
+  on("Target.detachedFromTarget", { sessionId: z.string() }, (tab, { sessionId }) => {
+    watchOf(tab).sessionIds.delete(sessionId);
   });
 }
 
 debuggerDetached.listen((tab) => {
   watchOf(tab).isOn = false;
+  watchOf(tab).sessionIds.clear();
 });
