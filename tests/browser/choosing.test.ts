@@ -201,3 +201,12 @@ describe("check and expand", () => {
     },
   });
 });
+
+test("a choice that the page sets back in a message to itself, as React does, is rejected", () =>
+  play(rig, {
+    page: `<select aria-label="Plan" onchange="channel.port2.postMessage(0)"><option>Free<option>Paid</select>
+      <script>channel = new MessageChannel(); channel.port1.onmessage = () => ($("select").value = "Free")</script>`,
+    steps: `api.select('combobox"Plan"', { label: "Paid" })`,
+    record: saying("rejected", "set it back"),
+    holds: ["$('select').value", "Free"],
+  }));

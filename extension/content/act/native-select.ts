@@ -12,7 +12,7 @@ import { announceChange } from "./fields.ts";
 import { present } from "./present.ts";
 import { follow } from "./successor.ts";
 import { anySpotOn } from "./surface.ts";
-import { pageTurn, promisesSettled } from "./timing.ts";
+import { messagesDelivered, pageTurn } from "./timing.ts";
 import { watchPage } from "./watch.ts";
 
 export const OPENERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
@@ -113,7 +113,7 @@ export async function commitChoice(): Promise<{ problem?: string }> {
   for (const option of select.options) option.selected = picks.includes(option);
   present.announce?.("hit");
   announceChange(select);
-  await promisesSettled();
+  await messagesDelivered();
   await pageTurn({ handlersAreOver: true });
   const now = latest() ?? select;
   if (holdsJust(now, picks)) return {};

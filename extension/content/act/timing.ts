@@ -9,6 +9,7 @@ const FIRST_FRAME_TRIES = 4;
 const HOLD_MS = 100;
 /** Far deeper than any framework chains its updates. */
 const PROMISE_TURNS = 200;
+
 /** A property such as `checked` can change with no event. */
 const RECHECK_MS = 50;
 
@@ -31,6 +32,15 @@ async function urgentTask(): Promise<void> {
 /** Handlers that a script has set off are over when it returns, but for the promises that they began. */
 export async function promisesSettled(): Promise<void> {
   for (let turn = 0; turn < PROMISE_TURNS; turn++) await undefined;
+}
+
+/** React puts off what an effect changes to a message to itself, which takes no ticket. */
+export async function messagesDelivered(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  const delivered = new Promise((resolve) => (port1.onmessage = resolve));
+  port2.postMessage(undefined);
+  await (mayBeHeld() ? Promise.race([delivered, urgentTask()]) : delivered);
+  port1.close();
 }
 
 /** Timers and frame callbacks are numbered in order, whichever world asks for them. */
