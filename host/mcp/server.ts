@@ -60,8 +60,8 @@ export async function serveMcp(): Promise<void> {
   function open(client: string): Promise<Session> {
     opening ??= import("../session/session.ts").then(async ({ openSession }) => {
       const session = await openSession({ client });
-      session.warmUp();
-      compileEagerly();
+      // Changed flags make V8 refuse Node's cached code, which the shell's thread starts from.
+      session.warmUp(compileEagerly);
       return session;
     });
     // The cause, such as a full disk, may be mended before the next call.

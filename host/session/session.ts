@@ -80,8 +80,8 @@ class LiveSession implements Session {
     return this.#running.size > 0;
   }
 
-  warmUp(): void {
-    this.#shell.warmUp();
+  warmUp(onStarted?: () => void): void {
+    this.#shell.warmUp().worker.once("online", () => onStarted?.());
   }
 
   exec(code: string, signal?: AbortSignal, options: ExecOptions = {}): Promise<ExecResult> {
@@ -188,7 +188,7 @@ class LiveSession implements Session {
   }
 }
 
-export async function openSession(options: SessionOptions): Promise<Session & { warmUp(): void }> {
+export async function openSession(options: SessionOptions): Promise<Session & Pick<LiveSession, "warmUp">> {
   const session = new LiveSession(options);
   session.recording = startRecording(session);
   announceSession(session);
