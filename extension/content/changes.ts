@@ -1,5 +1,5 @@
 // Waiting for the page to change. Nothing here outlives the wait, so an idle page is not watched.
-import { askForFrames, owedFrames } from "./drawing.ts";
+import { askForFrames } from "./drawing.ts";
 import { allRoots } from "./tree/composed.ts";
 import { look } from "./tree/look.ts";
 
@@ -61,18 +61,12 @@ export async function documentParsed(signal: AbortSignal): Promise<void> {
   waitedInVain = !parsed;
 }
 
-/** Resolves when the page is as a person would find it. */
-export async function readyToRead(signal: AbortSignal): Promise<void> {
-  await documentParsed(signal);
-  await owedFrames();
-}
-
-/** Makes a method that reads the page in one look, once it is ready for that. */
+/** Makes a method that reads the page in one look, once the document is parsed. */
 export function onceParsed<Params, Result>(
   reader: (params: Params) => Result,
 ): (params: Params, signal: AbortSignal) => Promise<Result> {
   return async (params, signal) => {
-    await readyToRead(signal);
+    await documentParsed(signal);
     return look(() => reader(params));
   };
 }

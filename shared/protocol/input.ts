@@ -133,7 +133,9 @@ export interface InputElementRequests {
   aim(params: AimParams): Ready<Aim>;
   field(params: FieldParams): Ready<Field>;
   /** Types into an ordinary field from inside the page. With no `readBack`, it is no such field and was left alone. */
-  fill(params: Ahead & { text: string; clear: boolean }): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
+  fill(
+    params: Ahead & { text: string; clear: boolean; isHeard: boolean },
+  ): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
   /** With `strokes`, it also guards that many keys. */
   focus(params: Approach & { strokes?: number }): Ready;
   toggle_state(params: { toggle: Toggle; wanted: boolean }): Ready<{ isSo: boolean }>;

@@ -56,13 +56,10 @@ test.each([
   await expect.poll(() => inPage("shown.textContent"), { timeout: 6000 }).toBe("0");
 });
 
-test("a read sees what the page's observers draw after a chain", async () => {
-  await openWith(
-    "lazy.hidden = false",
-    `<div id="lazy" hidden>Loading</div><script>new IntersectionObserver(([{ isIntersecting }]) => {
-      if (isIntersecting) lazy.innerHTML = "<a href='#'>Arrived</a>" }).observe(lazy)</script>`,
-  );
-  const hits = await rig.run(`api.click('button"Go"'); ${WEAR_OUT}
-    return (await api.search({ role: "link" })).map(({ text }) => text)`);
-  expect(hits).toEqual(["Arrived"]);
+test("a run of quick actions does not keep a page from being drawn", async () => {
+  const inPage = await openWith(LATER, COUNT_DOWN);
+  const done = await rig.run(`api.click('button"Go"');
+    for (let count = 0; count < 300; count++) api.click('button"Idle"');
+    return (await api.drain()).ok`);
+  expect([done, await inPage("shown.textContent")]).toEqual([301, "0"]);
 });

@@ -435,3 +435,13 @@ test("a label that is pointed at another field names that one from then on", asy
   await expectAllOk(rig, `api.type_text('textbox"Key"', "2")`);
   expect(await inPage("[old.value, next.value]")).toEqual(["1", "2"]);
 });
+
+test("text that a page with no key listeners takes back in a message to itself is rejected", () =>
+  play(rig, {
+    page: `<input aria-label="First"><input id="second" aria-label="Second" oninput="channel.port2.postMessage(0)">
+      <script>channel = new MessageChannel(); channel.port1.onmessage = () => (second.value = "")</script>`,
+    steps: `await api.type_text('textbox"First"', "one"); await new Promise((resolve) => setTimeout(resolve, 150));
+      api.type_text('textbox"Second"', "two")`,
+    record: saying("rejected", "did not take"),
+    holds: ["second.value", ""],
+  }));

@@ -7,9 +7,6 @@ const FIRST_FRAME_MS = 600;
 const FIRST_FRAME_TRIES = 4;
 /** Chrome holds a page's tasks back for at most 50 ms after input. */
 const HOLD_MS = 100;
-/** Far deeper than any framework chains its updates. */
-const PROMISE_TURNS = 200;
-
 /** A property such as `checked` can change with no event. */
 const RECHECK_MS = 50;
 
@@ -27,11 +24,6 @@ async function urgentTask(): Promise<void> {
   await (mayBeHeld()
     ? chrome.i18n.getAcceptLanguages()
     : scheduler.postTask(() => undefined, { priority: "user-blocking" }));
-}
-
-/** Handlers that a script has set off are over when it returns, but for the promises that they began. */
-export async function promisesSettled(): Promise<void> {
-  for (let turn = 0; turn < PROMISE_TURNS; turn++) await undefined;
 }
 
 /** React puts off what an effect changes to a message to itself, which takes no ticket. */

@@ -22,7 +22,7 @@ import { setPicker } from "./picker.ts";
 import { present } from "./present.ts";
 import { isTerminal, relayText } from "./relaying.ts";
 import { anySpotOn, type Spot } from "./surface.ts";
-import { comesTrue, delay, pageTurn, promisesSettled } from "./timing.ts";
+import { comesTrue, delay, messagesDelivered, pageTurn } from "./timing.ts";
 import { Typist } from "./typist.ts";
 import { watchPage } from "./watch.ts";
 
@@ -110,7 +110,7 @@ function isOrdinary(element: Element): element is Native {
 }
 
 export async function fill(
-  { text, clear, next }: ParamsOf<InputElementRequests, "fill">,
+  { text, clear, isHeard, next }: ParamsOf<InputElementRequests, "fill">,
   found: Found,
 ): Promise<{ readBack?: ReadBack; hasChangedPage?: boolean }> {
   const { element: field, signal } = found;
@@ -121,7 +121,7 @@ export async function fill(
   typist = look(() => new Typist(found, field, true));
   watchPage();
   if (!typist.focus() || !found.stillMatches() || !typist.insert(text)) return {};
-  await promisesSettled();
+  if (isHeard) await messagesDelivered();
   await pageTurn({ handlersAreOver: true });
   const readBack = await readBackAtRest(text, signal);
   lookAheadTo(next);

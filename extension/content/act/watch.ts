@@ -2,7 +2,7 @@
 import { clip } from "../../../shared/locate/text.ts";
 import type { Aftermath } from "../../../shared/protocol/input.ts";
 import { nextChange } from "../changes.ts";
-import { askForFrames, drawIfAnimated, nextFrame, noteChange } from "../drawing.ts";
+import { nextFrame } from "../drawing.ts";
 import { closest, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { nameOf } from "../tree/names.ts";
@@ -44,15 +44,8 @@ export function watchPage(): void {
   let complaint: string | undefined;
   let isLeaving = false;
   let submission: Event | undefined;
-  let isReported = false;
 
-  const observer = new MutationObserver((records) => {
-    changes.push(...records.slice(0, MAX_NOTED - changes.length));
-    noteChange();
-    // It is still at work after the action, and may go on only from frame to frame.
-    if (isReported) askForFrames();
-    isReported = false;
-  });
+  const observer = new MutationObserver((records) => changes.push(...records.slice(0, MAX_NOTED - changes.length)));
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   function noteInvalid({ target }: Event): void {
     if (!(target instanceof Element && "validationMessage" in target)) return;
@@ -77,11 +70,7 @@ export function watchPage(): void {
     end,
     hasChanged: () => changes.some(({ type }) => type !== "attributes") || isLeaving,
     mayLeave: () => isLeaving || submission?.defaultPrevented === false,
-    report(): Aftermath {
-      isReported = true;
-      drawIfAnimated(signal);
-      return { alert: alert(), isFormInvalid: complaint !== undefined, isLeaving };
-    },
+    report: () => ({ alert: alert(), isFormInvalid: complaint !== undefined, isLeaving }),
   };
   markTurn();
 }

@@ -2,10 +2,10 @@
 import type { LocateRequests, PagePoint, Point, Query } from "../../../shared/protocol/page.ts";
 import type { Handlers } from "../../../shared/protocol/peer.ts";
 import type { Ref } from "../../../shared/verbs/target.ts";
-import { documentParsed, nextChange, onceParsed, readyToRead } from "../changes.ts";
+import { documentParsed, nextChange, onceParsed } from "../changes.ts";
 import { askForFrames } from "../drawing.ts";
 import { runElementMethod } from "../methods.ts";
-import { elementAt, hasShadowRoots } from "../tree/composed.ts";
+import { elementAt } from "../tree/composed.ts";
 import { frameAt, outOfFrame, ownPlace, visibleFrames } from "../tree/frames.ts";
 import { look } from "../tree/look.ts";
 import { findOne, type Located } from "./found.ts";
@@ -23,14 +23,14 @@ function pointOutside(frame: ReturnType<typeof frameAt>, inner: Point): PagePoin
 
 function findNow(query: Query, chosen?: Pick<Ref, "uid" | "path">): Located | undefined {
   const hasFrames = visibleFrames().length > 0;
-  // What stirs inside a shadow root or a frame is not watched, so such a page is always drawn.
-  if (query.forInput && (hasFrames || hasShadowRoots())) askForFrames();
+  // The browser routes input among frames by where it last drew them.
+  if (query.forInput && hasFrames) askForFrames();
   return chosen || !hasFrames ? findOne(query, chosen) : undefined;
 }
 
 export const locateHandlers: Handlers<LocateRequests> = {
   on_target: async ({ query, method, params, chosen }, signal) => {
-    await (query.forInput ? documentParsed(signal) : readyToRead(signal));
+    await documentParsed(signal);
     const found = (!chosen && foundAhead(query)) || look(() => findNow(query, chosen));
     return found ? { result: await runElementMethod(method, params, { ...found, signal }) } : null;
   },

@@ -7,7 +7,7 @@ import type { Target } from "../../../shared/verbs/target.ts";
 import type { Action } from "../chain/action.ts";
 import { hasHadInput } from "../chain/effects.ts";
 import { requireOrigin } from "../consent/origins.ts";
-import { listensToKeys } from "../debugger/key-listeners.ts";
+import { type Hearing, hearingOf } from "../debugger/listeners.ts";
 import { isPaced } from "../input/pace.ts";
 import { callElement, type Frame, topFrame } from "../page/frames.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
@@ -17,17 +17,17 @@ const PLAIN_TEXT = /^\P{Cc}{1,1000}$/u;
 /** The page is asked again unless one field follows another at once. */
 const BURST_MS = 5;
 
-const hearingOf = perOwner((_frame: Frame) => ({ deafUntil: 0 }));
-/** Keys suit any page, so a site that has listened once is not asked again. */
-const listeningIn = perOwner((_tab: OwnedTab) => new Set<string>());
+const burstIn = perOwner((_frame: Frame): { hearing: Hearing; until: number } => ({ hearing: "keys", until: 0 }));
+/** Keys suit any page, so a site that has listened to them once is not asked again. */
+const keyedSitesIn = perOwner((_tab: OwnedTab) => new Set<string>());
 
-async function isDeaf({ call, tab }: Action, frame: Frame): Promise<boolean> {
-  if (listeningIn(tab).has(frame.origin)) return false;
-  if (performance.now() < hearingOf(frame).deafUntil) return true;
+async function hearingNow({ call, tab }: Action, frame: Frame): Promise<Hearing> {
+  if (keyedSitesIn(tab).has(frame.origin)) return "keys";
+  if (performance.now() < burstIn(frame).until) return burstIn(frame).hearing;
   await requireOrigin(call, frame.origin);
-  const listens = await listensToKeys(frame);
-  if (listens) listeningIn(tab).add(frame.origin);
-  return !listens;
+  const hearing = await hearingOf(frame);
+  if (hearing === "keys") keyedSitesIn(tab).add(frame.origin);
+  return hearing;
 }
 
 /** Undefined if the text must be typed with keys after all. */
@@ -40,9 +40,10 @@ export async function fillPlainly(
   if (isPaced(action) || action.input !== "none" || !PLAIN_TEXT.test(text) || hasPlaceholder(text)) return undefined;
   const frame = await topFrame(action.call, action.tab);
   // Only real input lets a page warn of unsaved work, so a document's first typing uses keys.
-  if (!hasHadInput(frame) || !(await isDeaf(action, frame)) || frame.closed.aborted) return undefined;
+  const hearing = hasHadInput(frame) ? await hearingNow(action, frame) : "keys";
+  if (hearing === "keys" || frame.closed.aborted) return undefined;
   action.input = "sent";
-  const params = { text, clear, next: action.nextTarget?.() };
+  const params = { text, clear, isHeard: hearing === "input", next: action.nextTarget?.() };
   const request = { query: { target, forInput: true }, method: "fill", params } as const;
   const result = (await callElement(action.call, frame, request))?.result;
   action.input = "none";
@@ -50,6 +51,6 @@ export async function fillPlainly(
   noteReadied(action, { frame, result });
   action.input = "sent";
   action.effects.follow(frame, false);
-  hearingOf(frame).deafUntil = result.hasChangedPage ? 0 : performance.now() + BURST_MS;
+  Object.assign(burstIn(frame), { hearing, until: result.hasChangedPage ? 0 : performance.now() + BURST_MS });
   return result.readBack;
 }

@@ -5,7 +5,6 @@ import type { Aftermath } from "../../../shared/protocol/input.ts";
 import { mayRead } from "../consent/origins.ts";
 import { foreignFrameRemoved } from "../debugger/connection.ts";
 import { openDialog } from "../debugger/dialogs.ts";
-import { putOffDrawing } from "../debugger/drawing.ts";
 import { eventsOf } from "../debugger/events.ts";
 import { type Load, pendingLoads, type TabEvent, trafficOf } from "../debugger/traffic.ts";
 import { callFrame, callTop, type Frame, isNavigated } from "../page/frames.ts";
@@ -98,7 +97,6 @@ export class Effects {
       if (report?.isLeaving) await this.#awaitDeparture();
       const started = this.#started.splice(0).filter(({ kind }) => waitsForRequests || kind === "page");
       const hasNews = started.length > 0 || this.#isNewRoute || (round === 0 && this.hasCommitted);
-      if (!hasNews && report && this.#input && round === 0) putOffDrawing(action.tab);
       if (!hasNews) return;
       if (!(await waitOut(action, () => [...started, ...pageLoads(action.tab)]))) {
         if (pageLoads(action.tab).length > 0) action.note("the next page is still loading");

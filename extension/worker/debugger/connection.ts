@@ -7,12 +7,11 @@ import { Signal } from "../signal.ts";
 import { type OwnedTab, ownedTab, tabRenumbered } from "../tabs/owned-tabs.ts";
 import { pause } from "../waiting.ts";
 import { forgetDialog, unlessDialog } from "./dialogs.ts";
-import { drawSoon, stopDrawing } from "./drawing.ts";
+import { drawSoon, QUICK_MS, stopDrawing } from "./drawing.ts";
 import { removeForeignFrames } from "./foreign-frames.ts";
 
 const IDLE_MS = 2000;
-/** Actions closer together than this are one chain. */
-const REST_MS = 25;
+
 const ATTACH_TRIES = 8;
 const FRAME_REMOVAL_MS = 25;
 export const WITHOUT_BODIES = { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 };
@@ -128,7 +127,7 @@ export function isAttached(tab: OwnedTab): boolean {
 export async function reattach(call: Call, tab: OwnedTab): Promise<void> {
   await attachDebugger(call, tab);
   setAwake(tab, true);
-  drawSoon(tab, { isAfterRest: false });
+  drawSoon(tab);
 }
 
 function setAwake(tab: OwnedTab, isAwake: boolean): void {
@@ -143,7 +142,7 @@ function setAwake(tab: OwnedTab, isAwake: boolean): void {
 /** Runs `work` with the tab attached, and drawn as if it were in front unless the work is quick. */
 export async function whileAwake<Result>(call: Call, tab: OwnedTab, work: () => Promise<Result>): Promise<Result> {
   const connection = connectionOf(tab);
-  const isAfterRest = connection.holders++ === 0 && performance.now() - connection.releasedAt > REST_MS;
+  const isAfterRest = connection.holders++ === 0 && performance.now() - connection.releasedAt > QUICK_MS;
   clearTimeout(connection.idleTimer);
   try {
     await attachDebugger(call, tab);
@@ -152,6 +151,7 @@ export async function whileAwake<Result>(call: Call, tab: OwnedTab, work: () => 
     return await work();
   } finally {
     connection.releasedAt = performance.now();
+    if (connection.isAwake) drawSoon(tab);
     if (--connection.holders === 0) connection.idleTimer = setTimeout(() => setAwake(tab, false), IDLE_MS);
   }
 }

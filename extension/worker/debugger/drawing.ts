@@ -4,18 +4,21 @@ import { perOwner } from "../../../shared/per-owner.ts";
 import { framesAsked } from "../page/connection.ts";
 import { type OwnedTab, ownedTab } from "../tabs/owned-tabs.ts";
 
-/** Work that takes longer than this may be waiting for a frame. */
-const QUICK_MS = 25;
+/** Work that takes longer than this may be waiting for a frame, and a longer gap is a rest. */
+export const QUICK_MS = 25;
+const MAX_UNDRAWN_MS = 100;
 /** Too small and too rare to be worth sending, yet Chrome draws every frame for it. */
 const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 
 interface Drawing {
   /** `needed` lasts until the tab is idle, and `in case` only until its next chain. */
   state: "idle" | "undrawn" | "in case" | "needed";
+  /** When the present run of quick work is drawn after all. */
+  dueAt: number;
   timer?: ReturnType<typeof setTimeout>;
 }
 
-const drawingOf = perOwner((_tab: OwnedTab): Drawing => ({ state: "idle" }));
+const drawingOf = perOwner((_tab: OwnedTab): Drawing => ({ state: "idle", dueAt: 0 }));
 
 function isDrawn(state: Drawing["state"]): boolean {
   return state === "in case" || state === "needed";
@@ -32,17 +35,13 @@ function enter(tab: OwnedTab, state: Drawing["state"]): void {
   drawing.state = state;
 }
 
-/** Work begins. The tab is drawn once it takes long, or no more work follows it. */
-export function drawSoon(tab: OwnedTab, { isAfterRest }: { isAfterRest: boolean }): void {
+/** Work begins or ends. The tab is drawn unless that happens again soon, since a page may need a frame and not say. */
+export function drawSoon(tab: OwnedTab, { isAfterRest = false } = {}): void {
   const drawing = drawingOf(tab);
   if (drawing.state === "needed" || (drawing.state === "in case" && !isAfterRest)) return;
+  if (drawing.state !== "undrawn") drawing.dueAt = performance.now() + MAX_UNDRAWN_MS;
   enter(tab, "undrawn");
-  drawing.timer = setTimeout(() => enter(tab, "in case"), QUICK_MS);
-}
-
-/** Gives the next action time to come. A rest is always drawn, since a page may wait for a frame and give no sign. */
-export function putOffDrawing(tab: OwnedTab): void {
-  if (drawingOf(tab).state === "undrawn") drawSoon(tab, { isAfterRest: false });
+  drawing.timer = setTimeout(() => enter(tab, "in case"), Math.min(QUICK_MS, drawing.dueAt - performance.now()));
 }
 
 /** An idle tab is left as Chrome keeps it. */
