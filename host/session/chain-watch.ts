@@ -34,14 +34,10 @@ export class ChainWatch {
 
   /** Marks that the worker holds something that the next drain must clear. */
   open(): Chain {
-    this.#catchUpWorker();
-    this.#chain ??= { records: [], isBroken: false, successes: 0 };
-    return this.#chain;
-  }
-
-  #catchUpWorker(): void {
     if (this.#workerMissedDrain) this.#resetWorker();
     this.#workerMissedDrain = false;
+    this.#chain ??= { records: [], isBroken: false, successes: 0 };
+    return this.#chain;
   }
 
   browserLost(): void {
@@ -73,9 +69,8 @@ export class ChainWatch {
     this.#chain = undefined;
     if (!chain) return reportOf([]);
     if (!chain.isBroken && chain.successes === chain.records.length) {
-      // The worker has nothing to add, so it is told once the caller has had its answer.
-      this.#workerMissedDrain = true;
-      setImmediate(() => this.#catchUpWorker());
+      // The worker has nothing to add, and need not be waited for.
+      send().catch(() => (this.#workerMissedDrain = true));
       return reportOf(await Promise.all(chain.records));
     }
     const report = chain.isBroken ? undefined : await send().catch(() => undefined);
