@@ -29,7 +29,9 @@ function passage(number: number, lines: number) {
   return prose.slice(start, start + lines).join("\n");
 }
 
-afterAll(() => publish("benchmarks", "Files and history", [["Work", "Median ms", "Beside", "Ratio", "Goal"], ...rows]));
+afterAll(() =>
+  publish("benchmarks-verbs", "Files and history", [["Work", "Median ms", "Beside", "Ratio", "Goal"], ...rows]),
+);
 
 async function compare(work: string, limit: number, ours: Omit<Entrant, "name">, other: Entrant, pace = {}) {
   const timings = await takeTurns([{ name: work, ...ours }, other], pace);
