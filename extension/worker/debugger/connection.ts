@@ -70,7 +70,10 @@ async function attachPastForeignFrames(call: Call, tab: OwnedTab): Promise<void>
     const { url, pendingUrl } = await chrome.tabs.get(tab.id);
     if (!/^https?:/.test(url || pendingUrl || "")) throw permissionError("Widgeon works only on http and https pages.");
     try {
-      return await chrome.debugger.attach({ tabId: tab.id }, "1.3");
+      const attaching = chrome.debugger.attach({ tabId: tab.id }, "1.3");
+      // Not a round trip later: a dialog that opened in between would block the page, and never be reported.
+      chrome.debugger.sendCommand({ tabId: tab.id }, "Page.enable").catch(() => undefined);
+      return await attaching;
     } catch (error) {
       const cause = messageOf(error);
       if (/already attached/.test(cause) && tries < ATTACH_TRIES) {
@@ -95,7 +98,6 @@ async function attachPastForeignFrames(call: Call, tab: OwnedTab): Promise<void>
 async function attach(call: Call, tab: OwnedTab): Promise<void> {
   await attachPastForeignFrames(call, tab);
   if (tab.released.aborted) return chrome.debugger.detach({ tabId: tab.id });
-  post(tab, "Page.enable");
   post(tab, "Network.enable", WITHOUT_BODIES);
   // Input to a background tab is otherwise lost with no error. It stays on when idle, or open menus would blur.
   post(tab, "Emulation.setFocusEmulationEnabled", { enabled: true });
