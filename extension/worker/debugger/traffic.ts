@@ -139,6 +139,9 @@ const topFrame = z.object({
 });
 const frameTree = z.object({ frameTree: z.object({ frame: topFrame }) });
 
+/** A tab's target has the id of its top frame. */
+const ownTarget = z.object({ targetInfo: z.object({ targetId: frameId }) });
+
 function urlOf({ unreachableUrl, url, urlFragment }: z.output<typeof topFrame>): string {
   return unreachableUrl ?? url + urlFragment;
 }
@@ -148,6 +151,11 @@ debuggerAttached.listen((tab) => {
     const { frame } = frameTree.parse(answer).frameTree;
     Object.assign(trafficOf(tab), { topFrameId: frame.id, url: urlOf(frame) });
   }
+  function noteId(answer: unknown): void {
+    trafficOf(tab).topFrameId ??= ownTarget.parse(answer).targetInfo.targetId;
+  }
+  // A busy page may answer only after the first action has begun to leave it. The browser answers at once.
+  sendRaw(tab, "Target.getTargetInfo").then(noteId, () => undefined);
   sendRaw(tab, "Page.getFrameTree").then(note, () => undefined);
 });
 onDebuggerEvent("Page.frameNavigated", { frame: topFrame }, (tab, { frame }) => {
