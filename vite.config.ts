@@ -44,7 +44,6 @@ const extension: UserConfig = {
 /** Libraries are bundled, since a few files load far sooner than a few hundred. `dependencies` stay outside. */
 const host: UserConfig = {
   plugins: [sandboxScripts],
-  resolve: { alias: { "../validation/ajv-provider.js": path.join(root, "host/packaging/without-ajv.ts") } },
   ssr: { noExternal: true, external: Object.keys(project.dependencies).filter((name) => name !== "zod") },
   build: {
     ssr: true,

@@ -3,7 +3,7 @@
 
 const [role, ...rest] = process.argv.slice(2);
 
-if (role === "mcp" && rest.length === 0) await (await import("../mcp/server.ts")).serveMcp();
+if (role === "mcp" && rest.length === 0) (await import("../mcp/server.ts")).serveMcp();
 else if (role === "bridge") (await import("../bridge/bridge.ts")).runBridge();
 else if (role === "keep-child" && process.connected) (await import("../agents/child/keeper.ts")).keepChild();
 else if (role === "relay" && rest[0]) (await import("../agents/relay.ts")).runRelay(rest[0]);

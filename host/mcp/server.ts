@@ -1,14 +1,13 @@
 // The MCP door. The session is loaded after `initialize` has been answered, so a client never waits for it.
 import type { Readable, Writable } from "node:stream";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { type CallToolResult, ErrorCode, ListToolsRequestSchema, McpError } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { argumentError, messageOf } from "../../shared/protocol/errors.ts";
 import { compileEagerly } from "../local/eager-compiling.ts";
 import { onTermination } from "../local/termination.ts";
 import { VERSION } from "../local/version.ts";
 import type { Session } from "../session/types.ts";
 import { LongRuns, type Shown, said } from "./long-runs.ts";
+import { serveTools, type ToolServer } from "./protocol.ts";
 import { INSTRUCTIONS, TOOLS } from "./tools.ts";
 
 function toToolResult({ ok, text, images }: Shown): CallToolResult {
@@ -16,12 +15,9 @@ function toToolResult({ ok, text, images }: Shown): CallToolResult {
   return { content: [{ type: "text", text: text || "ok" }, ...pictures], ...(ok ? {} : { isError: true }) };
 }
 
-async function serve(open: (client: string) => Promise<Session>, input: Readable, output: Writable): Promise<void> {
-  const server = new Server(
-    { name: "widgeon", version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-  );
-  const session = (): Promise<Session> => open(server.getClientVersion()?.name ?? "agent");
+function serve(open: (client: string) => Promise<Session>, input: Readable, output: Writable): void {
+  let client = "agent";
+  const session = (): Promise<Session> => open(client);
   const runs = new LongRuns({ exec: async (...args) => (await session()).exec(...args) });
 
   async function callTool(name: unknown, args: Record<string, unknown>, signal: AbortSignal): Promise<Shown> {
@@ -35,26 +31,26 @@ async function serve(open: (client: string) => Promise<Session>, input: Readable
     throw argumentError('The tools are exec {code: "…"}, wait {id: "…"} and man {topic: "…"}.');
   }
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS }));
-  // A handler that is set by schema has each call parsed twice more, and its answer too. `callTool` checks what it uses.
-  server.fallbackRequestHandler = async ({ method, params }, { signal }): Promise<CallToolResult> => {
-    if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, `There is no method ${method}.`);
-    const failed = (error: unknown): Shown => said(false, messageOf(error));
-    return toToolResult(await callTool(params?.name, { ...Object(params?.arguments) }, signal).catch(failed));
+  const failed = (error: unknown): Shown => said(false, messageOf(error));
+  const server: ToolServer = {
+    info: { name: "widgeon", version: VERSION },
+    instructions: INSTRUCTIONS,
+    tools: TOOLS,
+    onClient: (name) => (client = name),
+    // A failure to start is reported by the first call.
+    onInitialized: () => void session().catch(() => undefined),
+    call: (name, args, signal) => callTool(name, args, signal).catch(failed).then(toToolResult),
   };
-  // A failure to start is reported by the first call.
-  server.oninitialized = () => void session().catch(() => undefined);
-  server.onerror = (error) => console.error(`widgeon: ignored a malformed message: ${error.message.slice(0, 200)}`);
-  await server.connect(new StdioServerTransport(input, output));
+  serveTools(server, input, output);
 }
 
 /** Serves a session that outlives the streams, as a child agent's does. */
-export function serveMcpOn(session: Session, input: Readable, output: Writable): Promise<void> {
-  return serve(async () => session, input, output);
+export function serveMcpOn(session: Session, input: Readable, output: Writable): void {
+  serve(async () => session, input, output);
 }
 
 /** `widgeon mcp`: one session, for as long as standard input is open. */
-export async function serveMcp(): Promise<void> {
+export function serveMcp(): void {
   let opening: Promise<Session> | undefined;
 
   function open(client: string): Promise<Session> {
@@ -76,5 +72,5 @@ export async function serveMcp(): Promise<void> {
   process.stdin.on("end", leave);
   process.stdout.on("error", leave);
   onTermination(leave);
-  await serve(open, process.stdin, process.stdout);
+  serve(open, process.stdin, process.stdout);
 }
