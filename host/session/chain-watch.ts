@@ -20,11 +20,11 @@ function failed(verb: string, outcome: ActionRecord["outcome"], message: string)
 }
 
 export class ChainWatch {
-  readonly #resetWorker: () => void;
+  readonly #resetWorker: () => Promise<unknown>;
   #chain: Chain | undefined;
   #workerMissedDrain = false;
 
-  constructor(resetWorker: () => void) {
+  constructor(resetWorker: () => Promise<unknown>) {
     this.#resetWorker = resetWorker;
   }
 
@@ -34,8 +34,7 @@ export class ChainWatch {
 
   /** Marks that the worker holds something that the next drain must clear. */
   open(): Chain {
-    if (this.#workerMissedDrain) this.#resetWorker();
-    this.#workerMissedDrain = false;
+    this.#catchUp();
     this.#chain ??= { records: [], isBroken: false, successes: 0 };
     return this.#chain;
   }
@@ -69,12 +68,19 @@ export class ChainWatch {
     this.#chain = undefined;
     if (!chain) return reportOf([]);
     if (!chain.isBroken && chain.successes === chain.records.length) {
-      // The worker has nothing to add, and need not be waited for.
-      send().catch(() => (this.#workerMissedDrain = true));
+      // The worker has nothing to add, so the agent has its answer first.
+      this.#workerMissedDrain = true;
+      setImmediate(() => this.#catchUp());
       return reportOf(await Promise.all(chain.records));
     }
     const report = chain.isBroken ? undefined : await send().catch(() => undefined);
     this.#workerMissedDrain ||= !report;
     return report ?? reportOf(await Promise.all(chain.records));
+  }
+
+  #catchUp(): void {
+    if (!this.#workerMissedDrain) return;
+    this.#workerMissedDrain = false;
+    this.#resetWorker().catch(() => (this.#workerMissedDrain = true));
   }
 }

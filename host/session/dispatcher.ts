@@ -37,9 +37,7 @@ export class Dispatcher {
   #pending = 0;
 
   constructor(browser: Browser) {
-    this.chain = new ChainWatch(
-      () => void browser.request("call", { verb: "drain", input: {} }).catch(() => undefined),
-    );
+    this.chain = new ChainWatch(() => browser.request("call", { verb: "drain", input: {} }));
   }
 
   async dispatch(name: string, args: unknown[], call: HostCall): Promise<unknown> {
