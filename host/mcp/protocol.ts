@@ -20,7 +20,7 @@ export interface ToolServer {
   info: Implementation;
   instructions: string;
   tools: Tool[];
-  
+
   onClient(name: string): void;
   onInitialized(): void;
   call(name: unknown, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;

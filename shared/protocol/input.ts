@@ -85,7 +85,9 @@ export type Toggle = "checked" | "expanded";
 export type Choice = { by: "label" | "value"; wanted: string };
 
 /** A field that is `suggesting` takes its choice as typed text. */
-export type Chooser = { kind: "native" } | { kind: "custom" } | { kind: "suggesting"; text: string };
+/** `isWaitCostly`: the page would take up to a frame to reply to a change, and the debugger can tell if it will. */
+export type Chooser =
+  { kind: "native"; isWaitCostly: boolean } | { kind: "custom" } | { kind: "suggesting"; text: string };
 /** `shut`: the click closed a list that was open. `filter` is the uid of the field that narrows the list. */
 export type OptionSearch =
   { state: "found" } | { state: "chosen" } | { state: "shut" } | { state: "unfiltered"; filter: string };
@@ -99,6 +101,8 @@ export interface Aftermath {
   isFormInvalid?: boolean;
   /** This document has begun to navigate away. */
   isLeaving: boolean;
+  /** Its handlers put nothing off to a timer or a frame. */
+  wasPrompt?: boolean;
 }
 
 export interface InputRequests {
@@ -111,7 +115,7 @@ export interface InputRequests {
   /** Whether the pointer has reached this document at the point last aimed at. */
   pointer_seen(params: Record<string, never>): boolean;
   /** Makes the choice that `choose` readied. */
-  commit_choice(params: Record<string, never>): { problem?: string };
+  commit_choice(params: { isHeard: boolean }): { problem?: string };
   /** Guards a key for whatever has the focus, unless that is in one of `frames`. */
   expect_key(params: { entry?: Entry; strokes: number }): { frames: ChildFrame[]; path?: string; obstacle?: Obstacle };
   /** Answers when `strokes` have come, or with `now` at once. With all of them taken, it reads `text` back. */

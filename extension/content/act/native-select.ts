@@ -12,7 +12,7 @@ import { announceChange } from "./fields.ts";
 import { present } from "./present.ts";
 import { follow } from "./successor.ts";
 import { anySpotOn } from "./surface.ts";
-import { messagesDelivered, pageTurn } from "./timing.ts";
+import { mayBeHeld, messagesDelivered, pageTurn } from "./timing.ts";
 import { watchPage } from "./watch.ts";
 
 export const OPENERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
@@ -94,7 +94,7 @@ export async function choose(
   if (problem) return { obstacle: problem };
   readied = { select, picks: picks.filter((pick) => pick instanceof HTMLOptionElement) };
   watchPage();
-  return { kind: "native" };
+  return { kind: "native", isWaitCostly: mayBeHeld() && select.getRootNode() === document };
 }
 
 function holdsJust({ selectedOptions }: HTMLSelectElement, picks: HTMLOptionElement[]): boolean {
@@ -102,7 +102,7 @@ function holdsJust({ selectedOptions }: HTMLSelectElement, picks: HTMLOptionElem
   return selectedOptions.length === values.size && [...selectedOptions].every(({ value }) => values.has(value));
 }
 
-export async function commitChoice(): Promise<{ problem?: string }> {
+export async function commitChoice({ isHeard }: { isHeard: boolean }): Promise<{ problem?: string }> {
   readied?.select.focus({ preventScroll: true });
   if (!readied?.picks.every((pick) => pick.isConnected)) {
     return { problem: "Its options have just changed. Try again." };
@@ -113,7 +113,7 @@ export async function commitChoice(): Promise<{ problem?: string }> {
   for (const option of select.options) option.selected = picks.includes(option);
   present.announce?.("hit");
   announceChange(select);
-  await messagesDelivered();
+  if (isHeard) await messagesDelivered();
   await pageTurn({ handlersAreOver: true });
   const now = latest() ?? select;
   if (holdsJust(now, picks)) return {};

@@ -11,7 +11,7 @@ const HOLD_MS = 100;
 const RECHECK_MS = 50;
 
 /** After a click or a key, Chrome holds back all of a page's tasks until the next frame, but not an extension's. */
-function mayBeHeld(): boolean {
+export function mayBeHeld(): boolean {
   return performance.now() - (present.inputAt ?? -HOLD_MS) < HOLD_MS;
 }
 
@@ -31,7 +31,8 @@ export async function messagesDelivered(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   const delivered = new Promise((resolve) => (port1.onmessage = resolve));
   port2.postMessage(undefined);
-  await (mayBeHeld() ? Promise.race([delivered, urgentTask()]) : delivered);
+  if (mayBeHeld()) askForFrames();
+  await delivered;
   port1.close();
 }
 
@@ -49,13 +50,16 @@ export function markTurn(): void {
 }
 
 /** Lets the page's handlers end, and what they put off for a moment. That costs a frame, so only if they did. */
-export async function pageTurn({ handlersAreOver = false } = {}): Promise<void> {
+export async function pageTurn({ handlersAreOver = false } = {}): Promise<{ wasPrompt: boolean }> {
   if (!handlersAreOver) await urgentTask();
   const [before, now] = [present.tickets, takeTickets()];
-  if (before && now.frame > before.frame + 1) await nextFrame();
+  const wantsFrame = before !== undefined && now.frame > before.frame + 1;
   // A form submits in a later task, and the debugger hears of that only in the top frame's process.
-  else if (!before || now.timer > before.timer + 1 || window !== top) await delay();
+  const wantsTask = !before || now.timer > before.timer + 1 || window !== top;
+  if (wantsFrame) await nextFrame();
+  else if (wantsTask) await delay();
   markTurn();
+  return { wasPrompt: !wantsFrame && !wantsTask };
 }
 
 let firstFrameTries = FIRST_FRAME_TRIES;

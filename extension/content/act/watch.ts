@@ -86,7 +86,8 @@ export async function aftermath(newRoute: boolean, signal: AbortSignal): Promise
   const handlersAreOver = present.guard?.over.aborted ?? true;
   present.guard?.claim(signal);
   await present.guard?.arrival;
-  await pageTurn({ handlersAreOver });
+  const turn = await pageTurn({ handlersAreOver });
   if (newRoute) await viewDrawn(signal);
-  return present.watch?.report() ?? { alert: look(() => textOf(queryAll("[role=alert]"))), isLeaving: false };
+  if (present.watch) return { ...present.watch.report(), ...turn };
+  return { alert: look(() => textOf(queryAll("[role=alert]"))), isLeaving: false };
 }

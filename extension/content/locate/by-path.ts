@@ -16,6 +16,7 @@ import { showingExactly, withOwnText } from "./by-text.ts";
 
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const MANY = 40;
+const FEW_CONTENTS = 100;
 const FROM_THE_TOP: Progress = { done: 0, direct: true };
 
 export function testIdOf(element: Element): string | undefined {
@@ -51,6 +52,10 @@ function roughPoolFor({ role, name, id, testId }: Segment, loosely: boolean): El
   return mayBeCalled(rolesMeantBy(role, loosely), name ?? "");
 }
 
+function allInside(outers: Element[]): Element[] {
+  return [...new Set(outers.flatMap((at) => queryAll("*", at)))];
+}
+
 class Pool {
   readonly rough: Element[];
   readonly fits: (element: Element) => boolean;
@@ -66,6 +71,11 @@ class Pool {
     return this.#exact;
   }
 }
+
+const contentsIfFew = perLook(({ exact }: Pool): Element[] | undefined => {
+  const size = exact.reduce((sum, at) => sum + at.getElementsByTagName("*").length, 0);
+  return size <= FEW_CONTENTS ? allInside(exact) : undefined;
+});
 
 const pools = perLook(() => new Map<string, Pool>());
 
@@ -169,6 +179,8 @@ export class PathMatcher {
 
   /** Among many twins, it is quicker to find the row that the path names than to name every twin and its row. */
   #candidates(segment: Segment, depth: number): Element[] {
+    const inDialogs = this.#inSmallDialogs(depth);
+    if (inDialogs) return inDialogs.filter((element) => fits(element, segment, this.#loose.has(depth)));
     const pool = poolFor(segment, this.#loose.has(depth));
     const rowDepth = this.#segments.findLastIndex(
       ({ role = "", name }, at) => at < depth && ROW_ROLES.has(role) && name,
@@ -177,7 +189,14 @@ export class PathMatcher {
     if (!row) return pool.exact;
     const rows = poolFor(row, this.#loose.has(rowDepth)).exact;
     if (rows.length > MANY) return pool.exact;
-    return [...new Set(rows.flatMap((at) => queryAll("*", at)))].filter(pool.fits);
+    return allInside(rows).filter(pool.fits);
+  }
+
+  /** Everything in the dialogs that the path leads through, if that is quicker to try than to search the page. */
+  #inSmallDialogs(depth: number): Element[] | undefined {
+    const at = this.#segments.findLastIndex(({ role }, place) => place < depth && role === "dialog");
+    const dialog = at >= this.#progress.done && this.#segments[at];
+    return dialog ? contentsIfFew(poolFor(dialog, this.#loose.has(at))) : undefined;
   }
 
   #scopeOf(element: Element, depth: number): Element | Document | undefined {

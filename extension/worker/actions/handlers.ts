@@ -7,33 +7,24 @@ import { parseInput } from "../../../shared/verbs/arguments.ts";
 import { type ActionRecord, type Report, reportOf } from "../../../shared/verbs/records.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import { Chain, type Job } from "../chain/chain.ts";
-import { enqueue, nextTurn } from "../chain/queue.ts";
+import { enqueue, nextAction } from "../chain/queue.ts";
 import { chainOf } from "../chain/session-chain.ts";
 import type { Call, WorkerHandlers } from "../sessions/session.ts";
 import { performByName } from "./performers.ts";
 
 function queued(verb: ActionName): (input: Job["input"] & { target?: Target }, call: Call) => Promise<ActionRecord> {
   return async (input, call) => {
-    const isFollowed = (): boolean => nextTurn(call.session)?.kind === "action";
-    const nextTarget = (): Target | undefined => nextTurn(call.session)?.target;
-    const { record, mistake, goesOn } = await enqueue(
-      call.session,
-      { kind: "action", target: input.target },
-      async () => {
-        const { chain, hfactor } = chainOf(call.session);
-        const job: Job = {
-          verb,
-          input,
-          perform: (action) => performByName(verb, input, action),
-          isFollowed,
-          nextTarget,
-        };
-        return { ...(await chain.run(call, job, hfactor)), goesOn: isFollowed() };
-      },
-    );
+    const job: Job = {
+      verb,
+      input,
+      perform: (action) => performByName(verb, input, action),
+      next: () => nextAction(call.session),
+    };
+    const { record, mistake } = await enqueue(call.session, { action: { verb, target: input.target } }, () => {
+      const { chain, hfactor } = chainOf(call.session);
+      return chain.run(call, job, hfactor);
+    });
     if (mistake) throw mistake;
-    // The next action's question to its page leaves ahead of this answer.
-    if (goesOn && record.ok) await scheduler.postTask(() => undefined);
     return record;
   };
 }
@@ -86,9 +77,7 @@ export const actingHandlers: WorkerHandlers<typeof actingVerbs> = {
 
 export const actingRequests: Handlers<ActingWorkerRequests, Call> = {
   action_refused: ({ verb, error }, call) =>
-    enqueue(call.session, { kind: "query" }, () =>
-      chainOf(call.session).chain.refuse(call, verb, fromErrorData(error)),
-    ),
+    enqueue(call.session, {}, () => chainOf(call.session).chain.refuse(call, verb, fromErrorData(error))),
   transfer: ({ verb, input }, call) =>
     queued(verb)(parseInput(verb, actionVerbs[verb], input), { ...call, gate: "transfer" }),
 };

@@ -130,7 +130,7 @@ export function pointAt(action: Action, aimer: Aimer, gesture: Gesture, buttons?
 
 /** A click that is one step of a larger action. It returns once the page has handled it. */
 export async function clickOnTheWay(action: Action, aimer: Aimer): Promise<void> {
-  action.nextTarget = undefined;
+  action.next = () => undefined;
   await pointAt(action, aimer, "click");
   await action.effects.handled();
 }

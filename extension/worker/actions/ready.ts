@@ -42,9 +42,13 @@ async function restPointer(action: Action, frame: Frame, { hoverAt }: Obstacle):
 }
 
 /** A draft is of the element that the action first gave input to. */
-export function noteReadied({ tab, facts, input }: Action, { frame, result }: Readied<Ready>): void {
+export function noteReadied(
+  { tab, facts }: Action,
+  { frame, result }: Readied<Ready>,
+  { isFirst }: { isFirst: boolean },
+): void {
   facts.path = result.path || facts.path;
-  if (input === "none") noteElement(tab, frame.origin, result);
+  if (isFirst) noteElement(tab, frame.origin, result);
 }
 
 export async function withReady<Details extends object, Result>(
@@ -60,7 +64,7 @@ export async function withReady<Details extends object, Result>(
       const found = await attempt({ attempt: count, reveal: last?.isOutside });
       if ("miss" in found) throw failureOf(found.miss, action);
       const { frame, result } = found;
-      noteReadied(action, found);
+      noteReadied(action, found, { isFirst: action.input === "none" });
       if (frame.parent) await hearRemoteFrames(action.tab, action.signal);
       // The page began to leave while it was being asked, so its answer is about the old document.
       if (pageLoads(action.tab).length > 0) {

@@ -56,7 +56,7 @@ async function strike({ action, frame, text }: Job, { strokes, spacing }: Plan):
       strokes: countStrokes(batch),
       text: isLast ? text : undefined,
       awaitsEcho: spacing === "echoed",
-      next: action.nextTarget?.(),
+      next: action.next()?.target,
     };
     const { answer } = await deliver(
       action,

@@ -27,6 +27,11 @@ export function fail(outcome: Outcome, message: string): never {
   throw new Failure({ outcome, message });
 }
 
+export interface Upcoming {
+  verb: string;
+  target?: Target;
+}
+
 export class Action {
   /** Its signal is also aborted when the tab closes, the page hangs or the action ends. */
   readonly call: Call;
@@ -38,8 +43,8 @@ export class Action {
   input: "none" | "sent" | "proved" = "none";
   /** It asks the browser itself for a page, and is not judged by a page's guard. */
   startsLoads = false;
-  /** The target of the action after this one, where looking it up early would help. */
-  nextTarget: (() => Target | undefined) | undefined;
+  /** The action after this one, where preparing for it early would help. */
+  next: () => Upcoming | undefined = () => undefined;
   readonly effects: Effects;
   readonly #proved = Promise.withResolvers<void>();
   /** Time for typing, pacing and transfers, which the chain's budget does not pay for. */

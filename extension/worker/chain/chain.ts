@@ -2,11 +2,11 @@
 import { codeOf, messageOf } from "../../../shared/protocol/errors.ts";
 import type { Hfactor } from "../../../shared/verbs/acting.ts";
 import type { ActionRecord } from "../../../shared/verbs/records.ts";
-import type { Target } from "../../../shared/verbs/target.ts";
+
 import { personsHfactor } from "../consent/settings.ts";
 import type { Call } from "../sessions/session.ts";
 import { currentTab, type OwnedTab } from "../tabs/owned-tabs.ts";
-import { Action, Failure } from "./action.ts";
+import { Action, Failure, type Upcoming } from "./action.ts";
 import { actionFinished, actionStarted } from "./events.ts";
 import { supervise } from "./supervise.ts";
 
@@ -24,9 +24,8 @@ export interface Job {
   input: Record<string, unknown> & { timeout_ms?: number; hfactor?: Hfactor };
   /** Returns once the action has proved itself, and throws a `Failure` otherwise. */
   perform(action: Action): Promise<void>;
-  /** Whether more actions follow at once. If none does, the chain settles. */
-  isFollowed(): boolean;
-  nextTarget?(): Target | undefined;
+  /** The action that follows at once. If none does, the chain settles. */
+  next(): Upcoming | undefined;
 }
 
 /** The record, and the error behind it when that was the caller's mistake and no outcome on a page. */
@@ -76,7 +75,7 @@ export class Chain {
       const pace = personsHfactor() ?? input.hfactor ?? this.options.hfactor ?? usualPace;
       const hfactor = pace === "instant" ? Number.POSITIVE_INFINITY : pace;
       action = new Action(call, currentTab(call.session), { timeoutMs: this.#timeFor(job), hfactor });
-      if (pace === "instant") action.nextTarget = job.nextTarget;
+      if (pace === "instant") action.next = job.next;
       actionStarted.emit({ call, tab: action.tab, verb, input });
       await supervise(action, job);
       const ms = Math.round(action.elapsedMs);

@@ -76,8 +76,8 @@ export class Effects {
   }
 
   /** Resolves once the page has run its handlers for the latest press. */
-  async handled(): Promise<void> {
-    await this.#input?.handled;
+  async handled(): Promise<Aftermath | undefined> {
+    return this.#input?.handled;
   }
 
   warnOfFileChooser(): void {
@@ -147,7 +147,7 @@ export class Effects {
   #aftermathIn(frame: Frame): Promise<Aftermath | undefined> {
     const newRoute = this.#isNewRoute;
     this.#isNewRoute = false;
-    const next = this.#action.nextTarget?.();
+    const next = this.#action.next()?.target;
     return callFrame(this.#action.call, frame, "aftermath", { newRoute, next }).catch((error: unknown) =>
       isNavigated(error) ? undefined : Promise.reject(error),
     );

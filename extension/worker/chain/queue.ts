@@ -2,17 +2,18 @@
 
 import { oneAtATime, type Queue } from "../../../shared/one-at-a-time.ts";
 import { perOwner } from "../../../shared/per-owner.ts";
-import type { Target } from "../../../shared/verbs/target.ts";
 import type { AgentSession, Call } from "../sessions/session.ts";
+import type { Upcoming } from "./action.ts";
 
 interface Turn {
-  kind: "action" | "query";
-  target?: Target;
+  /** Absent for a query. */
+  action?: Upcoming;
 }
 
-const queueOf = perOwner((_session: AgentSession): { inOrder: Queue; waiting: Turn[] } => ({
+/** The first turn is the one that is running. */
+const queueOf = perOwner((_session: AgentSession): { inOrder: Queue; turns: Turn[] } => ({
   inOrder: oneAtATime(),
-  waiting: [],
+  turns: [],
 }));
 
 /** Runs `work` after everything that the session queued before it, even if its call was aborted meanwhile. */
@@ -22,21 +23,29 @@ export function enqueue<Result>(
   work: () => Promise<Result> | Result,
 ): Promise<Result> {
   const queue = queueOf(session);
-  queue.waiting.push(turn);
-  return queue.inOrder(() => {
-    queue.waiting.shift();
-    return work();
+  queue.turns.push(turn);
+  return queue.inOrder(async () => {
+    try {
+      return await work();
+    } finally {
+      queue.turns.shift();
+    }
   });
 }
 
 /** Runs `work` after everything that the session queued before it. */
 export function inTurn<Result>(call: Call, work: () => Promise<Result> | Result): Promise<Result> {
-  return enqueue(call.session, { kind: "query" }, () => {
+  return enqueue(call.session, {}, () => {
     call.signal.throwIfAborted();
     return work();
   });
 }
 
-export function nextTurn(session: AgentSession): Turn | undefined {
-  return queueOf(session).waiting[0];
+/** The action that is queued right behind the running turn. */
+export function nextAction(session: AgentSession): Upcoming | undefined {
+  return queueOf(session).turns[1]?.action;
+}
+
+export function hasTurns(session: AgentSession): boolean {
+  return queueOf(session).turns.length > 0;
 }

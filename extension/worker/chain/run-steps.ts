@@ -2,10 +2,11 @@
 import { type Report, reportOf } from "../../../shared/verbs/records.ts";
 
 import type { Call } from "../sessions/session.ts";
+import type { Upcoming } from "./action.ts";
 import { Chain, type ChainOptions, type Job } from "./chain.ts";
 import { chainOf } from "./session-chain.ts";
 
-export type ChainStep = Omit<Job, "isFollowed">;
+export type ChainStep = Omit<Job, "next"> & Upcoming;
 
 /** Call it inside a turn. A step's failure is in the report, and is not thrown. */
 export async function runSteps(
@@ -16,7 +17,7 @@ export async function runSteps(
   const { chain: outer, hfactor } = chainOf(call.session);
   const chain = new Chain({ batchMs: outer.options.batchMs, hfactor: outer.options.hfactor ?? options.hfactor });
   for (const [index, step] of steps.entries()) {
-    await chain.run(call, { ...step, isFollowed: () => index < steps.length - 1 }, hfactor);
+    await chain.run(call, { ...step, next: () => steps[index + 1] }, hfactor);
   }
   return reportOf(chain.records);
 }

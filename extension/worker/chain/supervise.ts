@@ -8,7 +8,7 @@ import { isNavigated } from "../page/frames.ts";
 import { wakeTab } from "../tabs/open-tab.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
 import { within } from "../waiting.ts";
-import { type Action, Failure, fail } from "./action.ts";
+import { type Action, Failure, fail, type Upcoming } from "./action.ts";
 import { pageLoads, waitOut } from "./effects.ts";
 
 /** The proof of a press comes by another channel than the news of the dialog that the press opened. */
@@ -19,7 +19,7 @@ const LEAVING = new Set(["navigate", "back", "reload", "dialog"]);
 interface Work {
   verb: string;
   perform(action: Action): Promise<void>;
-  isFollowed(): boolean;
+  next(): Upcoming | undefined;
 }
 
 export async function awaitNewPage(action: Action): Promise<void> {
@@ -53,7 +53,7 @@ export async function supervise(action: Action, work: Work): Promise<void> {
   }
   async function run(): Promise<void> {
     await (work.verb === "dialog" ? perform() : unlessDialog(tab, perform));
-    if (action.input !== "none") await unlessDialog(tab, () => effects.settle(!work.isFollowed()));
+    if (action.input !== "none") await unlessDialog(tab, () => effects.settle(!work.next()));
   }
   try {
     if (!isAttached(tab)) await wakeTab(tab, signal);

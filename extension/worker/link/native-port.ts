@@ -49,10 +49,10 @@ function connectToBridge(): void {
   const port = chrome.runtime.connectNative(NATIVE_HOST_NAME);
   const joiner = new FrameJoiner();
   const links = new Map<number, SessionLink>();
-  const sender = (link: number) => (message: unknown) => {
-    for (const frame of toFrames(link, encodeMessage(message))) port.postMessage(frame);
-  };
-  const bridge = new Peer<BridgeRequests>(sender(BRIDGE_LINK), answerWith({}));
+  function write(link: number, lines: string): void {
+    for (const frame of toFrames(link, lines)) port.postMessage(frame);
+  }
+  const bridge = new Peer<BridgeRequests>((message) => write(BRIDGE_LINK, encodeMessage(message)), answerWith({}));
 
   port.onMessage.addListener((frame: Frame) => {
     noteWork();
@@ -65,7 +65,7 @@ function connectToBridge(): void {
     const text = joiner.add(frame);
     if (text === undefined) return;
     if (frame.link === BRIDGE_LINK) return bridge.receive(parseJson(text));
-    const link = links.get(frame.link) ?? new SessionLink(sender(frame.link));
+    const link = links.get(frame.link) ?? new SessionLink((lines) => write(frame.link, lines));
     links.set(frame.link, link);
     for (const line of text.split("\n")) link.peer.receive(parseJson(line));
   });

@@ -1,18 +1,21 @@
 // One session's conversation with the worker, from its greeting to its end.
+import { isJSONRPCResponse } from "json-rpc-2.0";
 import { cancelledError, WidgeonError } from "../../../shared/protocol/errors.ts";
 import { answerWith, Peer } from "../../../shared/protocol/peer.ts";
 import type { SessionRequests, WorkerRequests } from "../../../shared/protocol/requests.ts";
 import { requireSameProtocol } from "../../../shared/protocol/version.ts";
+import { hasTurns } from "../chain/queue.ts";
 import { attachSession, endSession, suspendSession } from "../sessions/registry.ts";
 import type { AgentSession } from "../sessions/session.ts";
 import { dispatch } from "./dispatch.ts";
 import { greeting } from "./identity.ts";
+import { Outbox } from "./outbox.ts";
 
 export class SessionLink {
   readonly peer: Peer<SessionRequests>;
   #session: AgentSession | undefined;
 
-  constructor(send: (message: unknown) => void) {
+  constructor(write: (lines: string) => void) {
     const greet = answerWith<Pick<WorkerRequests, "hello">>({
       hello: async ({ session, ...host }) => {
         requireSameProtocol(host, greeting());
@@ -23,11 +26,17 @@ export class SessionLink {
         return { ...greeting(), stopped: this.#session?.halted.aborted ?? false };
       },
     });
+    const outbox = new Outbox(write);
+    const send = (message: unknown): void => {
+      const isAnswer = isJSONRPCResponse(message);
+      outbox.send(message, { mayWait: isAnswer && this.#session !== undefined && hasTurns(this.#session) });
+    };
     this.peer = new Peer(send, (method, params, signal) => {
       if (method === "hello") return greet(method, params, signal);
       if (!this.#session) throw new WidgeonError("ProtocolError", "no_hello", "A link starts with `hello`.");
       return dispatch(this.#session, method, params, signal);
     });
+    this.peer.closed.addEventListener("abort", () => outbox.clear());
   }
 
   /** The session's process has gone. */

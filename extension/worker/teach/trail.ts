@@ -25,7 +25,8 @@ import type { Call } from "../sessions/session.ts";
 import { type OwnedTab, ownedTab } from "../tabs/owned-tabs.ts";
 import { Journal } from "./journal.ts";
 
-const IDLE_MS = 300;
+/** Longer than a script's usual pauses, which a look would hold up, and shorter than any model's turn. */
+const IDLE_MS = 500;
 
 interface Trail {
   journal: Journal;

@@ -90,6 +90,7 @@ export class StepRunner {
     return steps.map((step, place) => ({
       verb: step.verb,
       input: step.input,
+      target: targetTemplateSchema.safeParse(step.input.target).data,
       perform: async (action): Promise<void> => {
         if (step.verb === CAPTURE) return this.#capture(step, action);
         // A dialog blocks its page, so nothing can be read until it is answered.
