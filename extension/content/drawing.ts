@@ -7,12 +7,13 @@ export function askForFrames(): void {
   present.askForFrames?.();
 }
 
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 /** Scroll handlers run just before a frame, and what they render lands just after it. */
 export async function nextFrame(): Promise<void> {
   askForFrames();
-  await new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, MAX_FRAME_MS);
-  });
-  await new Promise((resolve) => setTimeout(resolve));
+  await Promise.race([new Promise(requestAnimationFrame), sleep(MAX_FRAME_MS)]);
+  await sleep(0);
 }

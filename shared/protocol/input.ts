@@ -101,8 +101,6 @@ export interface Aftermath {
   isFormInvalid?: boolean;
   /** This document has begun to navigate away. */
   isLeaving: boolean;
-  /** Its handlers put nothing off to a timer or a frame. */
-  wasPrompt?: boolean;
 }
 
 export interface InputRequests {

@@ -1,6 +1,6 @@
 // Giving the page its turn.
 import { nextChange } from "../changes.ts";
-import { askForFrames, nextFrame } from "../drawing.ts";
+import { askForFrames, nextFrame, sleep } from "../drawing.ts";
 import { present } from "./present.ts";
 
 const FIRST_FRAME_MS = 600;
@@ -17,7 +17,7 @@ export function mayBeHeld(): boolean {
 
 export function delay(ms = 0): Promise<void> {
   if (mayBeHeld()) askForFrames();
-  return new Promise((resolve) => setTimeout(resolve, ms));
+  return sleep(ms);
 }
 
 async function urgentTask(): Promise<void> {
@@ -50,16 +50,13 @@ export function markTurn(): void {
 }
 
 /** Lets the page's handlers end, and what they put off for a moment. That costs a frame, so only if they did. */
-export async function pageTurn({ handlersAreOver = false } = {}): Promise<{ wasPrompt: boolean }> {
+export async function pageTurn({ handlersAreOver = false } = {}): Promise<void> {
   if (!handlersAreOver) await urgentTask();
   const [before, now] = [present.tickets, takeTickets()];
-  const wantsFrame = before !== undefined && now.frame > before.frame + 1;
+  if (before && now.frame > before.frame + 1) await nextFrame();
   // A form submits in a later task, and the debugger hears of that only in the top frame's process.
-  const wantsTask = !before || now.timer > before.timer + 1 || window !== top;
-  if (wantsFrame) await nextFrame();
-  else if (wantsTask) await delay();
+  else if (!before || now.timer > before.timer + 1 || window !== top) await delay();
   markTurn();
-  return { wasPrompt: !wantsFrame && !wantsTask };
 }
 
 let firstFrameTries = FIRST_FRAME_TRIES;

@@ -33,7 +33,7 @@ function stateOf(element: Element, toggle: Toggle): boolean | "mixed" | undefine
   return toggle === "checked" ? (states?.checked ?? states?.pressed) : states?.expanded;
 }
 
-export function toggleState(
+function readToggle(
   { toggle, wanted }: { toggle: Toggle; wanted: boolean },
   { element }: Found,
 ): { isSo: boolean; isMixed: boolean } | { obstacle: Obstacle } {
@@ -46,12 +46,17 @@ export function toggleState(
   });
 }
 
+export function toggleState(params: { toggle: Toggle; wanted: boolean }, found: Found): { isSo: boolean } {
+  const state = readToggle(params, found);
+  return { isSo: "isSo" in state && state.isSo };
+}
+
 /** A row or a card is pressed on its box, since a press elsewhere on it may do something else. */
 export async function aimAtToggle(
   params: AimParams & { toggle: Toggle; wanted: boolean },
   found: Found,
 ): Promise<Aim | { isSo: true } | { obstacle: Obstacle }> {
-  const state = toggleState(params, found);
+  const state = readToggle(params, found);
   if ("obstacle" in state) return state;
   if (state.isSo) return { isSo: true };
   const holder = look(() => holderOf(found.element, params.toggle));

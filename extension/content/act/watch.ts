@@ -86,8 +86,7 @@ export async function aftermath(newRoute: boolean, signal: AbortSignal): Promise
   const handlersAreOver = present.guard?.over.aborted ?? true;
   present.guard?.claim(signal);
   await present.guard?.arrival;
-  const turn = await pageTurn({ handlersAreOver });
+  await pageTurn({ handlersAreOver });
   if (newRoute) await viewDrawn(signal);
-  if (present.watch) return { ...present.watch.report(), ...turn };
-  return { alert: look(() => textOf(queryAll("[role=alert]"))), isLeaving: false };
+  return present.watch?.report() ?? { alert: look(() => textOf(queryAll("[role=alert]"))), isLeaving: false };
 }

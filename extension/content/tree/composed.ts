@@ -1,6 +1,6 @@
 // The tree as it is drawn: through open and closed shadow roots, with slotted nodes where their slots are.
 import { look, perLook } from "./look.ts";
-import { perMarkup } from "./markup.ts";
+import { perElements } from "./markup.ts";
 import { listOf, selectInDocument } from "./select.ts";
 
 const HOST_TAGS = /^(div|span|p|h[1-6]|section|article|aside|header|footer|main|nav|blockquote|body)$|-/;
@@ -73,7 +73,7 @@ export function contains(outer: Node, node: Node): boolean {
   return outer === node || closest(node, (element) => element === outer) !== undefined;
 }
 
-const possibleHostsIn = perMarkup(
+const possibleHostsIn = perElements(
   (root: Document | ShadowRoot): HTMLElement[] => listOf(root.querySelectorAll(MAYBE_HOSTS)).filter(mayHost),
   (root) => root === document,
 );

@@ -1,5 +1,5 @@
 // The browser's own selector queries, which stop at shadow roots, arranged to be quick on a large document.
-import { followsFromMarkup, perMarkup } from "./markup.ts";
+import { followsFromMarkup, perElements } from "./markup.ts";
 
 const LARGE_DOCUMENT = 3000;
 const MAX_SORTED = 300;
@@ -12,7 +12,7 @@ export function listOf(nodes: NodeListOf<Element>, list: Element[] = []): Elemen
   return list;
 }
 
-const matching: (selector: string) => Element[] = perMarkup((selector: string) => {
+const matching: (selector: string) => Element[] = perElements((selector: string) => {
   const isOneRole = /^\[role[~=][^,]*$/.test(selector);
   return isOneRole
     ? matching("[role]").filter((at) => at.matches(selector))
@@ -24,7 +24,7 @@ function inDocumentOrder(one: Element, other: Element): number {
 }
 
 /** The browser has a fast path for one simple selector but none for a list, and most of a list usually finds nothing. */
-export const selectInDocument = perMarkup((selector: string) => {
+export const selectInDocument = perElements((selector: string) => {
   if (NESTED.test(selector) || document.getElementsByTagName("*").length < LARGE_DOCUMENT) return matching(selector);
   const isAbsent = (part: string): boolean => {
     const tag = /^[a-z]\w*(?=$|[[:])/.exec(part)?.[0];

@@ -8,7 +8,6 @@ import { answerDialog } from "./answering.ts";
 import { actByCss } from "./by-css.ts";
 import { download } from "./downloading.ts";
 import { drag } from "./dragging.ts";
-import { askHearingAhead } from "./hearing.ts";
 import { back, navigate, reload } from "./navigating.ts";
 import { aimAt, pointAt } from "./pointer.ts";
 import { pressKey } from "./pressing.ts";
@@ -27,9 +26,9 @@ function pointing(gesture: Gesture): Performers["click"] {
     const { frame, result } = await pointAt(action, aimAt(action, target), gesture, { button, modifiers });
     action.prove();
     const isPlainClick = gesture === "click" && (button ?? "left") === "left";
-    if (!isPlainClick) return;
-    if (result.toggles === undefined) askHearingAhead(action, frame);
-    else await confirmToggle(action, frame, target, "checked", result.toggles);
+    if (isPlainClick && result.toggles !== undefined) {
+      await confirmToggle(action, frame, target, "checked", result.toggles);
+    }
   };
 }
 

@@ -22,7 +22,7 @@ export async function fillPlainly(
   if (isPaced(action) || action.input !== "none" || !PLAIN_TEXT.test(text) || hasPlaceholder(text)) return undefined;
   const frame = await topFrame(action.call, action.tab);
   // Only real input lets a page warn of unsaved work, so a document's first typing uses keys.
-  const hearing = hasHadInput(frame) ? await hearingNow(action, frame) : "keys";
+  const hearing = hasHadInput(frame) ? await hearingNow(action.call, frame) : "keys";
   if (hearing === "keys" || frame.closed.aborted) return undefined;
   action.input = "sent";
   const params = { text, clear, isHeard: hearing === "input", next: action.next()?.target };

@@ -18,7 +18,7 @@ function choicesIn({ label, value }: ActionInput<"select">): Choice[] {
 
 /** Waiting for a page's reply to the change is free unless Chrome is holding its tasks, and needless if it is deaf. */
 async function commitChoice(action: Action, frame: Frame, isWaitCostly: boolean): Promise<void> {
-  const isHeard = !isWaitCostly || (await hearingNow(action, frame)) !== "nothing";
+  const isHeard = !isWaitCostly || (await hearingNow(action.call, frame)) !== "nothing";
   action.input = "sent";
   action.facts.synthetic = true;
   // The page's own handler may open a dialog or leave, so word of the change comes ahead of it.

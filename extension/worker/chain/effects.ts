@@ -76,8 +76,8 @@ export class Effects {
   }
 
   /** Resolves once the page has run its handlers for the latest press. */
-  async handled(): Promise<Aftermath | undefined> {
-    return this.#input?.handled;
+  async handled(): Promise<void> {
+    await this.#input?.handled;
   }
 
   warnOfFileChooser(): void {

@@ -45,7 +45,3 @@ export function inTurn<Result>(call: Call, work: () => Promise<Result> | Result)
 export function nextAction(session: AgentSession): Upcoming | undefined {
   return queueOf(session).turns[1]?.action;
 }
-
-export function hasTurns(session: AgentSession): boolean {
-  return queueOf(session).turns.length > 0;
-}
