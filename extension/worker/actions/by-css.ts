@@ -8,7 +8,7 @@ import { judgeReadBack } from "./typing.ts";
 
 export function readyByCss(action: Action, selector: string, deed: CssDeed): Promise<Readied<object>> {
   return whenReady(action, async () => {
-    const frame = await topFrame(action.call, action.tab);
+    const frame = await topFrame(action.call, action.tab, "by_css");
     return { frame, result: await callFrame(action.call, frame, "by_css", { selector, deed }) };
   });
 }

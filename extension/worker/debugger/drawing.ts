@@ -11,8 +11,8 @@ const MAX_UNDRAWN_MS = 100;
 const SCREENCAST = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 };
 
 interface Drawing {
-  /** `needed` lasts until the tab is idle, and `in case` only until its next chain. */
-  state: "idle" | "undrawn" | "in case" | "needed";
+  /** `drawn` lasts until the tab is idle, or a chain starts after a rest. */
+  state: "idle" | "undrawn" | "drawn";
   /** When the present run of quick work is drawn after all. */
   dueAt: number;
   timer?: ReturnType<typeof setTimeout>;
@@ -20,14 +20,11 @@ interface Drawing {
 
 const drawingOf = perOwner((_tab: OwnedTab): Drawing => ({ state: "idle", dueAt: 0 }));
 
-function isDrawn(state: Drawing["state"]): boolean {
-  return state === "in case" || state === "needed";
-}
-
 function enter(tab: OwnedTab, state: Drawing["state"]): void {
   const drawing = drawingOf(tab);
-  if (isDrawn(state) !== isDrawn(drawing.state)) {
-    const [method, params] = isDrawn(state) ? ["Page.startScreencast", SCREENCAST] : ["Page.stopScreencast"];
+  const isDrawn = state === "drawn";
+  if (isDrawn !== (drawing.state === "drawn")) {
+    const [method, params] = isDrawn ? ["Page.startScreencast", SCREENCAST] : ["Page.stopScreencast"];
     // It fails only on a detach, which the action's own commands will meet too.
     chrome.debugger.sendCommand({ tabId: tab.id }, method, params).catch(() => undefined);
   }
@@ -38,15 +35,15 @@ function enter(tab: OwnedTab, state: Drawing["state"]): void {
 /** Work begins or ends. The tab is drawn unless that happens again soon, since a page may need a frame and not say. */
 export function drawSoon(tab: OwnedTab, { isAfterRest = false } = {}): void {
   const drawing = drawingOf(tab);
-  if (drawing.state === "needed" || (drawing.state === "in case" && !isAfterRest)) return;
+  if (drawing.state === "drawn" && !isAfterRest) return;
   if (drawing.state !== "undrawn") drawing.dueAt = performance.now() + MAX_UNDRAWN_MS;
   enter(tab, "undrawn");
-  drawing.timer = setTimeout(() => enter(tab, "in case"), Math.min(QUICK_MS, drawing.dueAt - performance.now()));
+  drawing.timer = setTimeout(() => enter(tab, "drawn"), Math.min(QUICK_MS, drawing.dueAt - performance.now()));
 }
 
 /** An idle tab is left as Chrome keeps it. */
 export function drawNow(tab: OwnedTab): void {
-  if (drawingOf(tab).state !== "idle") enter(tab, "needed");
+  if (drawingOf(tab).state !== "idle") enter(tab, "drawn");
 }
 
 export function stopDrawing(tab: OwnedTab): void {

@@ -40,11 +40,12 @@ export class Connection {
   readonly #port: chrome.runtime.Port;
   readonly #closed = new AbortController();
   readonly #pending = new Map<number, (answer: PageAnswer<never>) => void>();
-  readonly #scripts = new Map([[MAIN_SCRIPT, Promise.resolve()]]);
+  readonly #scripts: Map<Script, Promise<void>>;
   #lastId = 0;
 
-  constructor(port: chrome.runtime.Port) {
+  constructor(port: chrome.runtime.Port, injected: Script[]) {
     this.#port = port;
+    this.#scripts = new Map(injected.map((script) => [script, Promise.resolve()]));
     this.sender = port.sender ?? {};
     this.#pending.set(FRAMES_ID, () => framesAsked.emit(this.sender.tab?.id ?? -1));
     port.onMessage.addListener((answer: PageAnswer<never>) => this.#pending.get(answer?.id)?.(answer));
@@ -101,14 +102,21 @@ export class Connection {
   }
 }
 
+interface Expected {
+  tabId: number;
+  frameId: number;
+  scripts: Script[];
+  arrival: PromiseWithResolvers<Connection>;
+}
+
 const connections = new Map<string, Promise<Connection>>();
-const awaited = new Map<string, { tabId: number; frameId: number; arrival: PromiseWithResolvers<Connection> }>();
+const awaited = new Map<string, Expected>();
 
 chrome.runtime.onConnect.addListener((port) => {
   if (port.name !== PAGE_PORT) return;
   const { documentId = "", frameId, tab } = port.sender ?? {};
   const expected = awaited.get(documentId);
-  if (expected) return expected.arrival.resolve(new Connection(port));
+  if (expected) return expected.arrival.resolve(new Connection(port, expected.scripts));
   port.disconnect();
   // A script that is sent to a document on its way out may run in the next one instead.
   for (const other of awaited.values()) {
@@ -116,12 +124,12 @@ chrome.runtime.onConnect.addListener((port) => {
   }
 });
 
-async function open(tabId: number, frameId: number, documentId: string): Promise<Connection> {
+async function open(tabId: number, frameId: number, documentId: string, scripts: Script[]): Promise<Connection> {
   const arrival = Promise.withResolvers<Connection>();
-  awaited.set(documentId, { tabId, frameId, arrival });
+  awaited.set(documentId, { tabId, frameId, scripts, arrival });
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
-    const injected = inject(tabId, documentId, MAIN_SCRIPT).then(() => {
+    const injected = inject(tabId, documentId, [...new Set(scripts.flat())]).then(() => {
       timer = setTimeout(() => arrival.reject(navigatedError()), awaited.has(documentId) ? CONNECT_TIMEOUT_MS : 0);
       return arrival.promise;
     });
@@ -137,8 +145,14 @@ async function open(tabId: number, frameId: number, documentId: string): Promise
   }
 }
 
-export function connectionTo(tabId: number, frameId: number, documentId: string): Promise<Connection> {
-  const connection = connections.get(documentId) ?? open(tabId, frameId, documentId);
+/** A new document gets `script` with the main one, since a loading page may keep each injection waiting. */
+export function connectionTo(
+  tabId: number,
+  frameId: number,
+  documentId: string,
+  script = MAIN_SCRIPT,
+): Promise<Connection> {
+  const connection = connections.get(documentId) ?? open(tabId, frameId, documentId, [MAIN_SCRIPT, script]);
   connections.set(documentId, connection);
   return connection;
 }

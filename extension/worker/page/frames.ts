@@ -45,10 +45,10 @@ function stopOf(call: Call, tab: OwnedTab): AbortSignal {
 }
 
 /** A sandboxed document has no origin of its own. It counts as the site that served it, or that wrote it. */
-async function enter(tab: OwnedTab, id: number, documentId: string, fallback: string, parent?: Frame): Promise<Frame> {
-  const connection = await connectionTo(tab.id, id, documentId);
-  const origin = originOf(connection.sender.origin) ?? fallback;
-  return { tab, id, documentId, origin, closed: connection.closed, parent, connection };
+async function enter(place: Omit<Frame, "closed" | "connection">, script?: Script): Promise<Frame> {
+  const connection = await connectionTo(place.tab.id, place.id, place.documentId, script);
+  const origin = originOf(connection.sender.origin) ?? place.origin;
+  return { ...place, origin, closed: connection.closed, connection };
 }
 
 async function nextCommit(signal: AbortSignal): Promise<void> {
@@ -59,7 +59,12 @@ async function nextCommit(signal: AbortSignal): Promise<void> {
   );
 }
 
-async function enterTop(call: Call, tab: OwnedTab, stop: AbortSignal): Promise<Frame | undefined> {
+async function enterTop(
+  call: Call,
+  tab: OwnedTab,
+  stop: AbortSignal,
+  script: Script | undefined,
+): Promise<Frame | undefined> {
   const details = await chrome.webNavigation.getFrame({ tabId: tab.id, frameId: 0 }).catch(() => null);
   const origin = originOf(details?.url);
   if (!origin || details?.errorOccurred) {
@@ -68,20 +73,20 @@ async function enterTop(call: Call, tab: OwnedTab, stop: AbortSignal): Promise<F
   // A download or a cancelled load is marked as an error too, though the page is still there.
   if (details && origin) {
     await requireOrigin(call, origin);
-    return unlessAborted(enter(tab, 0, details.documentId, origin), stop);
+    return unlessAborted(enter({ tab, id: 0, documentId: details.documentId, origin }, script), stop);
   }
   const problem = "The tab does not show an http or https page. Go to one with api.navigate(url).";
   throw new WidgeonError("PageUnavailable", "page_unavailable", problem);
 }
 
-/** The tab's present document. While a new one is on its way, it waits for that. */
-export async function topFrame(call: Call, tab: OwnedTab): Promise<Frame> {
+/** The tab's present document. While a new one is on its way, it waits for that. `method` is what it will be asked. */
+export async function topFrame(call: Call, tab: OwnedTab, method?: Method | keyof ElementRequests): Promise<Frame> {
   const known = knownTop(tab);
   if (known.frame && !known.frame.closed.aborted) return known.frame;
   const stop = stopOf(call, tab);
   for (let waited = 0; waited < COMMIT_TIMEOUT_MS; waited += RECHECK_MS) {
     stop.throwIfAborted();
-    known.frame = await enterTop(call, tab, stop).catch((error) =>
+    known.frame = await enterTop(call, tab, stop, method && scriptFor(method)).catch((error) =>
       isNavigated(error) ? undefined : Promise.reject(error),
     );
     if (known.frame && !known.frame.closed.aborted) return known.frame;
@@ -106,7 +111,10 @@ export async function childrenOf(call: Call, parent: Frame, details: FrameDetail
       ({ parentDocumentId, url }) => parentDocumentId === parent.documentId && /^(https?|about|blob|data):/.test(url),
     )
     .map(({ frameId, documentId, url }) =>
-      unlessAborted(enter(parent.tab, frameId, documentId, originOf(url) ?? parent.origin, parent), stop),
+      unlessAborted(
+        enter({ tab: parent.tab, id: frameId, documentId, origin: originOf(url) ?? parent.origin, parent }),
+        stop,
+      ),
     );
   const entered = await Promise.allSettled(entering);
   call.signal.throwIfAborted();
@@ -195,5 +203,5 @@ export function callTop<Name extends Method>(
   method: Name,
   params: ParamsOf<PageRequests, Name>,
 ): Promise<ResultOf<PageRequests, Name>> {
-  return throughNavigations(async () => callFrame(call, await topFrame(call, tab), method, params));
+  return throughNavigations(async () => callFrame(call, await topFrame(call, tab, method), method, params));
 }

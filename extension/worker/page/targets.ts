@@ -116,7 +116,7 @@ export async function onTarget<Name extends keyof ElementRequests>(
     return reply ? { frame, result: reply.result } : undefined;
   }
 
-  const atOnce = await throughNavigations(async () => runIn(await topFrame(call, tab), query));
+  const atOnce = await throughNavigations(async () => runIn(await topFrame(call, tab, method), query));
   if (atOnce) return atOnce;
 
   let tiedAt: number | undefined;
