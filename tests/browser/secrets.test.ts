@@ -161,6 +161,25 @@ test("a screenshot is the same whichever secrets the page shows, and shows the r
   expect((await picture("Y7m1pQ3s0d4e1B7a03c6", "diff")) === first).toBe(false);
 });
 
+test.each([
+  ["straight under a shadow root", '<div><template shadowrootmode="closed">API token: TOKEN</template></div>'],
+  ["in a slot", '<x-y><template shadowrootmode="open"><i><slot></slot></i></template>API token: TOKEN</x-y>'],
+  ["in a box with no box", '<p style="display: contents">API token: TOKEN</p>'],
+  ["straight in the body", "API token: TOKEN"],
+  ["in a tag with a colon", "<o:p>API token: TOKEN</o:p>"],
+  ["in an open disclosure", "<details open><summary>Key</summary>API token: TOKEN</details>"],
+  ["under a styled first line", "<style>p::first-line, p::first-letter { color: red }</style>API token:<p>TOKEN</p>"],
+  ["in a formula", "API token: <math><mtext>TOKEN</mtext></math>"],
+])("a screenshot hides a page's only secret %s", async (_place, html) => {
+  async function picture(token: string) {
+    await rig.open(
+      `<body style="font: 16px monospace"><style>math { font: inherit }</style>${html.replace("TOKEN", token)}`,
+    );
+    return (await rig.tool("exec", { code: "return api.screenshot()" })).images[0].data;
+  }
+  expect((await picture("a81Kq2Zx91Lw2Xv8Rb4T")) === (await picture("Y7m1pQ3s0d4e1B7a03c6"))).toBe(true);
+});
+
 test("reveal asks, and then the agent sees the value but no log does", async () => {
   expect((await panel.answering("Deny", () => rig.thrownBy("api.reveal(key)"))).result).toBe("PermissionError");
   await expectUnseen(KEY);

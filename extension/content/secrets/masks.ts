@@ -25,9 +25,15 @@ function flatten(element: Element): void {
   masked.undo.push(() => animation.cancel());
 }
 
+function holderOf({ startContainer: { parentElement } }: Range): string {
+  return parentElement ? CSS.escape(parentElement.localName) : ":host";
+}
+
 function highlight(ranges: Range[]): void {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(`::highlight(${NAME}){color:transparent;background:${GREY};text-shadow:none}`);
+  // A rule for every element would have the browser restyle the whole page, twice.
+  const selectors = new Set(ranges.map((range) => `${holderOf(range)}::highlight(${NAME})`));
+  sheet.replaceSync(`${[...selectors].join()}{color:transparent;background:${GREY};text-shadow:none}`);
   for (const root of new Set(ranges.map((range) => range.startContainer.getRootNode()))) {
     if (!(root instanceof Document || root instanceof ShadowRoot)) continue;
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
