@@ -33,6 +33,8 @@ export interface SecretPageRequests {
   page_secrets(params: Nothing): PageSecret[];
   /** Every text and field value. Known values are looked for in the worker, so that none is sent into a page. */
   page_texts(params: Nothing): { texts: string[]; secrets: PageSecret[] };
+  /** Since the last `page_texts`. */
+  texts_changed(params: Nothing): boolean;
   mask(params: { ranges: TextRange[] | "everything" }): void;
   /** `held` is false when the page changed under the masks. */
   unmask(params: Nothing): { held: boolean };

@@ -3,13 +3,14 @@ import type { SecretElementRequests, SecretLookup, SecretPageRequests } from "..
 import { nextChange } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
 import { queryGiven } from "../tree/css.ts";
-import { look } from "../tree/look.ts";
+
 import { isHidden } from "../tree/visibility.ts";
 import { listForMasking, mask, unmask } from "./masks.ts";
-import { pagePieces } from "./pieces.ts";
-import { sweepPage } from "./sweep.ts";
+
+import { type Sweep, sweepPage } from "./sweep.ts";
 
 let pointer: Animation | undefined;
+let listed: Sweep | undefined;
 
 function shownText(element: Element): string {
   // biome-ignore lint/performance/useDomNodeTextContent: a hidden "Copied!" inside it is no part of the secret.
@@ -38,8 +39,12 @@ export const secretPageHandlers: Handlers<SecretPageRequests> = {
       await nextChange(signal, Math.min(left, 250));
     }
   },
-  page_secrets: sweepPage,
-  page_texts: () => look(() => ({ texts: listForMasking(pagePieces()), secrets: sweepPage() })),
+  page_secrets: () => sweepPage().secrets,
+  page_texts: () => {
+    listed = sweepPage();
+    return { texts: listForMasking(listed.pieces), secrets: listed.secrets };
+  },
+  texts_changed: () => sweepPage() !== listed,
   mask: ({ ranges }) => mask(ranges),
   unmask: () => ({ held: unmask() }),
   stop_pointing: () => pointer?.cancel(),

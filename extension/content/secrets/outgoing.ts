@@ -31,7 +31,7 @@ function credentialsFor(json: string): PageSecret[] {
   const plain = json.replace(/\*\*|`/g, "").replaceAll("\\n", " ");
   const tokens = candidatesIn(plain).flatMap(({ value }) => (value.length < 16 && isUid(value) ? [] : value));
   if (tokens.some((token) => !judged.has(token))) {
-    for (const secret of sweepPage()) credentials.set(secret.value, secret);
+    for (const secret of sweepPage().secrets) credentials.set(secret.value, secret);
   }
   for (const token of tokens) judged.add(token);
   return tokens.length > 0 ? [...credentials.values()] : [];

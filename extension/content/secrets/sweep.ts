@@ -5,9 +5,14 @@ import { ANY_CHANGE } from "../changes.ts";
 import { allRoots } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { secretsAmong } from "./credentials.ts";
-import { holdsValue, pagePieces } from "./pieces.ts";
+import { holdsValue, type Piece, pagePieces } from "./pieces.ts";
 
-let last: { unobserved: string; secrets: PageSecret[] } | undefined;
+export interface Sweep {
+  pieces: Piece[];
+  secrets: PageSecret[];
+}
+
+let last: { unobserved: string; sweep: Sweep } | undefined;
 
 /** It listens only until the first change, so a busy page pays nothing. */
 const observer = new MutationObserver(() => {
@@ -21,14 +26,16 @@ function unobservedState(): string {
   return JSON.stringify(fields.map((inRoot) => inRoot.map(({ value }) => value)));
 }
 
-export function sweepPage(): PageSecret[] {
+/** Gives the same object for as long as the page's texts are the same. */
+export function sweepPage(): Sweep {
   return look(() => {
     const unobserved = unobservedState();
-    if (last?.unobserved === unobserved && observer.takeRecords().length === 0) return last.secrets;
-    last = { unobserved, secrets: secretsAmong(pagePieces()) };
+    if (last?.unobserved === unobserved && observer.takeRecords().length === 0) return last.sweep;
+    const pieces = pagePieces();
+    last = { unobserved, sweep: { pieces, secrets: secretsAmong(pieces) } };
     for (const root of allRoots()) {
       observer.observe(root, ANY_CHANGE);
     }
-    return last.secrets;
+    return last.sweep;
   });
 }

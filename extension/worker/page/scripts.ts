@@ -64,6 +64,7 @@ const SECRETS: MethodsOf<SecretPageRequests & SecretElementRequests> = {
   secret_at: true,
   page_secrets: true,
   page_texts: true,
+  texts_changed: true,
   mask: true,
   unmask: true,
   point_out: true,

@@ -40,7 +40,8 @@ interface Plan {
   covered: string;
 }
 
-async function planMasks(call: Call, tab: OwnedTab): Promise<Plan[]> {
+/** Every frame is read before any is searched, since one may show bare what another announces. */
+async function planMasks(call: Call, frames: Frame[]): Promise<Plan[]> {
   const book = bookOf(call.session);
   const read = async (frame: Frame): Promise<{ frame: Frame; texts?: string[] }> => {
     if (!isOriginAllowed(call, frame.origin)) return { frame };
@@ -49,12 +50,21 @@ async function planMasks(call: Call, tab: OwnedTab): Promise<Plan[]> {
     learnCredentials(book, texts.join("\n"));
     return { frame, texts };
   };
-  const pages = await Promise.all((await framesOf(call, tab, { all: true })).map(read));
+  const pages = await Promise.all(frames.map(read));
   return pages.map(({ frame, texts }): Plan => {
     if (!texts) return { frame, ranges: "everything", covered: frame.documentId };
     const ranges = rangesIn(book, texts);
     return { frame, ranges, covered: ranges.map(([index, start, end]) => texts[index]?.slice(start, end)).join("\n") };
   });
+}
+
+/** Reading a large page again is slow, and most pages hold still for a picture. */
+async function isUnchanged(call: Call, frames: Frame[], plans: Plan[]): Promise<boolean> {
+  async function hasChanged({ documentId }: Frame): Promise<boolean> {
+    const plan = plans.find(({ frame }) => frame.documentId === documentId);
+    return !plan || (plan.ranges !== "everything" && callFrameUnasked(call, plan.frame, "texts_changed", {}));
+  }
+  return frames.length === plans.length && !(await Promise.all(frames.map(hasChanged))).includes(true);
 }
 
 function coverage(plans: Plan[]): string {
@@ -66,7 +76,7 @@ async function attempt<Shot>(
   tab: OwnedTab,
   take: () => Promise<Shot>,
 ): Promise<{ shot: Shot } | undefined> {
-  const plans = await planMasks(call, tab);
+  const plans = await planMasks(call, await framesOf(call, tab, { all: true }));
   const masking = plans.filter(({ ranges }) => ranges.length > 0);
   // Masks must come off even after a cancel.
   const tidying = { ...call, signal: tab.released };
@@ -82,8 +92,10 @@ async function attempt<Shot>(
   try {
     await Promise.all(masking.map(({ frame, ranges }) => callFrameUnasked(call, frame, "mask", { ranges })));
     const shot = await take();
-    const held = (await unmask()).every(Boolean);
-    return held && coverage(await planMasks(call, tab)) === coverage(plans) ? { shot } : undefined;
+    if (!(await unmask()).every(Boolean)) return undefined;
+    const frames = await framesOf(call, tab, { all: true });
+    if (await isUnchanged(call, frames, plans)) return { shot };
+    return coverage(await planMasks(call, frames)) === coverage(plans) ? { shot } : undefined;
   } catch (error) {
     void unmask();
     throw error;
