@@ -3,8 +3,9 @@ import { formatPath, type Segment } from "../../../shared/locate/path.ts";
 import { canonicalRole, ROW_ROLES, rolesMeantBy } from "../../../shared/locate/roles.ts";
 import { normalize } from "../../../shared/locate/text.ts";
 import type { Progress } from "../../../shared/protocol/page.ts";
-import { parentOf, queryAll } from "../tree/composed.ts";
-import { perLook } from "../tree/look.ts";
+import { hasShadowRoots, parentOf, queryAll } from "../tree/composed.ts";
+import { look, perLook } from "../tree/look.ts";
+import { perMarkup } from "../tree/markup.ts";
 import { isInert } from "../tree/modal.ts";
 import { rowNameOf } from "../tree/names.ts";
 import { hasRole, isRow, roleOf } from "../tree/roles.ts";
@@ -77,7 +78,29 @@ const contentsIfFew = perLook(({ exact }: Pool): Element[] | undefined => {
   return size <= FEW_CONTENTS ? allInside(exact) : undefined;
 });
 
-const pools = perLook(() => new Map<string, Pool>());
+const lastPools = perMarkup((): { pools?: Map<string, Pool> } => ({}));
+let isRechecking = false;
+
+const pools = perLook((): Map<string, Pool> => {
+  // No watch sees into a shadow root.
+  if (hasShadowRoots()) return new Map();
+  const last = lastPools();
+  if (!isRechecking || !last.pools) last.pools = new Map();
+  return last.pools;
+});
+
+/**
+ * Tests an element that has been found already. It and its ancestors are named afresh, but its rivals are not searched
+ * for again unless the markup has changed.
+ */
+export function recheck(stillFits: () => boolean): boolean {
+  isRechecking = true;
+  try {
+    return look(stillFits);
+  } finally {
+    isRechecking = false;
+  }
+}
 
 function poolFor(segment: Segment, loosely: boolean): Pool {
   const key = `${loosely} ${formatPath([{ ...segment, index: undefined }])}`;

@@ -2,7 +2,7 @@
 import { candidatesFor, choose } from "../../../shared/locate/verdict.ts";
 import type { Entry, Query } from "../../../shared/protocol/page.ts";
 import type { Ref, Target } from "../../../shared/verbs/target.ts";
-import { look } from "../tree/look.ts";
+import { recheck } from "./by-path.ts";
 import { gather } from "./gather.ts";
 import { fullPathOf, refOf } from "./refs.ts";
 import { uidOf } from "./uids.ts";
@@ -37,7 +37,7 @@ export function findOne(query: Query, chosen?: Pick<Ref, "uid" | "path">): Locat
     entry: query.entry,
     path,
     ref: () => refOf(element, query.entry, winner.score, path),
-    stillMatches: () => element.isConnected && look(() => stillFits(winner)),
+    stillMatches: () => element.isConnected && recheck(() => stillFits(winner)),
   };
 }
 

@@ -76,7 +76,7 @@ function sharesClass(one: Element, other: Element): boolean {
 function areAlike(shell: Element, other: Element): boolean {
   const core = coreOf(shell);
   const otherCore = coreOf(other);
-  if (!hasArea(boxOf(other))) return false;
+  
   const shape = shapeOf(core);
   const sameShape = isPlainBox(otherCore) && shape === shapeOf(otherCore);
   const ours = marksOf(shell);
@@ -115,7 +115,7 @@ const hasLookalike = perLook((element: Element): boolean => {
   if (!parent) return false;
   const { children, indexOf } = positionsIn(parent);
   const neighbours = NEIGHBOURS.flatMap((step) => children[(indexOf.get(shell) ?? 0) + step] ?? []);
-  return neighbours.some((neighbour) => areAlike(shell, neighbour)) && couldBeRow(element);
+  return neighbours.some((other) => areAlike(shell, other) && hasArea(boxOf(other))) && couldBeRow(element);
 });
 
 const repeats = perLook((element: Element): boolean => {
