@@ -41,6 +41,16 @@ const extension: UserConfig = {
   build: { outDir: "dist/extension", target: CHROME, modulePreload: false, license: { fileName: "licenses.md" } },
 };
 
+/** Small modules that nearly every role needs. Node spends most of a millisecond on each file, however small. */
+const BASICS = new RegExp(
+  [
+    "json-rpc-2.0/",
+    "package.json$",
+    "shared/(parse-json|unless-aborted|visible-text|protocol/(errors|frames|peer)).ts$",
+    "host/local/(endpoints|home|package-root|program|read-lines|socket-peer|termination|version).ts$",
+  ].join("|"),
+);
+
 /** Libraries are bundled, since a few files load far sooner than a few hundred. `dependencies` stay outside. */
 const host: UserConfig = {
   plugins: [sandboxScripts],
@@ -57,7 +67,7 @@ const host: UserConfig = {
         client: path.join(root, "host/client/index.ts"),
         widget: path.join(root, "shared/widget/index.ts"),
       },
-      output: { chunkFileNames: "[name]-[hash].js" },
+      output: { chunkFileNames: "[name]-[hash].js", codeSplitting: { groups: [{ name: "basics", test: BASICS }] } },
     },
   },
 };
