@@ -27,10 +27,8 @@ export interface GuestSetup {
   widgeonHome: string;
 }
 
-export interface ThreadSetup extends GuestSetup {
-  /** See `BUSY_SINCE` and `INTERRUPT`. Shared memory is the only way to reach a thread that is in a loop. */
-  flags: BigInt64Array<SharedArrayBuffer>;
-}
+/** See `BUSY_SINCE` and `INTERRUPT`. Shared memory is the only way to reach a thread that is in a loop. */
+export type Flags = BigInt64Array<SharedArrayBuffer>;
 
 /** When the thread began its present stretch of work, or 0 while it waits. */
 export const BUSY_SINCE = 0;
@@ -42,7 +40,10 @@ export const ENDLESS = `LimitExceeded: the code computed for over ${MAX_BUSY_SEC
 export const MAX_MEMORY_MIB = 512;
 
 export type ToThread =
-  { type: "run"; code: string } | { type: "reply"; id: number; json: string } | { type: "abandon"; reason: string };
+  | { type: "set up"; setup: GuestSetup }
+  | { type: "run"; code: string }
+  | { type: "reply"; id: number; json: string }
+  | { type: "abandon"; reason: string };
 
 export type FromThread =
   | { type: "call"; id: number; verb: string; json: string }

@@ -1,10 +1,7 @@
 // The session's side of the shell. Code runs in QuickJS on another thread, so a watchdog can always end it.
 import os from "node:os";
-import path from "node:path";
-import { Worker } from "node:worker_threads";
 import { messageOf, toErrorData } from "../../shared/protocol/errors.ts";
 import { verbOutlines } from "../../shared/verbs/index.ts";
-import { programPath } from "../local/program.ts";
 import {
   BUSY_SINCE,
   ENDLESS,
@@ -13,10 +10,10 @@ import {
   MAX_BUSY_SECONDS,
   type Outcome,
   type Reply,
-  type ThreadSetup,
   type ToThread,
   type WireReply,
 } from "./messages.ts";
+import { type Thread, takeThread } from "./start-thread.ts";
 
 const WATCH_EVERY_MS = 250;
 /** How long the thread has to heed an interrupt, which QuickJS misses inside native scans. */
@@ -26,11 +23,6 @@ const RESTARTED = "The shell restarted, so its variables are gone. Tabs, grants 
 export interface ShellListener {
   call(verb: string, args: unknown[]): Promise<Reply>;
   print(text: string): void;
-}
-
-interface Thread {
-  worker: Worker;
-  flags: ThreadSetup["flags"];
 }
 
 export class Shell {
@@ -43,13 +35,9 @@ export class Shell {
 
   warmUp(): Thread {
     if (this.#thread) return this.#thread;
-    const flags = new BigInt64Array(new SharedArrayBuffer(16));
-    const workerData: ThreadSetup = { verbs: verbOutlines, home: os.homedir(), widgeonHome: this.#home, flags };
-    const file = path.join(path.dirname(programPath), "shell-thread.js");
-    // A small young generation keeps the session light; the large stack lets QuickJS report an overflow itself.
-    const resourceLimits = { maxYoungGenerationSizeMb: 4, stackSizeMb: 16 };
-    const thread = { worker: new Worker(file, { workerData, resourceLimits, execArgv: [] }), flags };
-    thread.worker.on("error", () => this.#discard(thread)).unref();
+    const thread = takeThread();
+    const setup = { verbs: verbOutlines, home: os.homedir(), widgeonHome: this.#home };
+    thread.worker.on("error", () => this.#discard(thread)).postMessage({ type: "set up", setup } satisfies ToThread);
     this.#thread = thread;
     return thread;
   }

@@ -8,12 +8,13 @@ import { toBytes, toText, urlParts } from "./lent-functions.ts";
 import {
   BUSY_SINCE,
   ENDLESS,
+  type Flags,
   type FromThread,
   type GuestHost,
+  type GuestSetup,
   INTERRUPT,
   MAX_BUSY_SECONDS,
   MAX_MEMORY_MIB,
-  type ThreadSetup,
   type ToThread,
 } from "./messages.ts";
 import { newSandbox } from "./sandbox.ts";
@@ -22,7 +23,7 @@ const MAX_PRINTED_CHARACTERS = 16 * 1024 * 1024;
 
 const OUT_OF_MEMORY = `LimitExceeded: the shell ran out of its ${MAX_MEMORY_MIB} MiB of memory. Keep less in variables.`;
 
-const { flags, ...setup }: ThreadSetup = workerData;
+const flags: Flags = workerData;
 // With nothing to wait for, Node would block this thread until V8 had also optimised the WebAssembly.
 parentPort?.ref();
 const { runtime, context } = await newSandbox();
@@ -130,8 +131,10 @@ const host = context.newObject();
 for (const [name, implementation] of Object.entries(lent)) {
   context.newFunction(name, implementation).consume((handle) => context.setProp(host, name, handle));
 }
-callGuest("start", host, context.newString(JSON.stringify(setup)));
-runtime.setInterruptHandler(mustEnd);
+function setUp(setup: GuestSetup): void {
+  callGuest("start", host, context.newString(JSON.stringify(setup)));
+  runtime.setInterruptHandler(mustEnd);
+}
 
 async function run(code: string): Promise<void> {
   isRunning = true;
@@ -150,7 +153,8 @@ async function run(code: string): Promise<void> {
 }
 
 parentPort?.on("message", (message: ToThread) => {
-  if (message.type === "run") void run(message.code);
+  if (message.type === "set up") setUp(message.setup);
+  else if (message.type === "run") void run(message.code);
   else if (message.type === "abandon") cutShort(message.reason);
   else if (isRunning) enter(() => callGuest("settle", context.newNumber(message.id), context.newString(message.json)));
 });

@@ -22,6 +22,7 @@ export interface ExecOptions extends OutputOptions {
 async function execOnce(code: string, signal: AbortSignal, report: (result: ExecResult) => void): Promise<void> {
   // Optimising the shell's WebAssembly takes longer than most single turns, and Node would wait for it at the end.
   (await import("node:v8")).setFlagsFromString(`--wasm-tiering-budget=${ONE_TURN_TIERING_BUDGET}`);
+  (await import("../../shell/start-thread.ts")).startThreadEarly();
   const { openSession } = await import("../../session/session.ts");
   const session = await openSession({ client: "widgeon exec" });
   session.warmUp();
