@@ -12,11 +12,11 @@ import {
 import { type Answerer, answerWith, Peer } from "../../shared/protocol/peer.ts";
 import type { BridgeRequests } from "../../shared/protocol/requests.ts";
 import { requireSameProtocol } from "../../shared/protocol/version.ts";
-import { compileEagerly } from "../local/eager-compiling.ts";
 import { listen } from "../local/endpoints.ts";
 import { widgeonHome } from "../local/home.ts";
 import { readLineBatches } from "../local/read-lines.ts";
 import { onTermination } from "../local/termination.ts";
+import { tuneForLongLife } from "../local/tune-v8.ts";
 import { VERSION } from "../local/version.ts";
 import { encodeFrame, frameReader } from "./native-stream.ts";
 
@@ -29,7 +29,7 @@ function isFrame(value: unknown): value is Frame {
 }
 
 export function runBridge(): void {
-  compileEagerly();
+  tuneForLongLife();
   const sockets = new Map<number, net.Socket>();
   let lastLink = BRIDGE_LINK;
 

@@ -2,8 +2,8 @@
 import type { Readable, Writable } from "node:stream";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { argumentError, messageOf } from "../../shared/protocol/errors.ts";
-import { compileEagerly } from "../local/eager-compiling.ts";
 import { onTermination } from "../local/termination.ts";
+import { tuneForLongLife } from "../local/tune-v8.ts";
 import { VERSION } from "../local/version.ts";
 import type { Session } from "../session/types.ts";
 import { LongRuns, type Shown, said } from "./long-runs.ts";
@@ -56,8 +56,8 @@ export function serveMcp(): void {
   function open(client: string): Promise<Session> {
     opening ??= import("../session/session.ts").then(async ({ openSession }) => {
       const session = await openSession({ client });
-      // Changed flags make V8 refuse Node's cached code, which the shell's thread starts from.
-      session.warmUp(compileEagerly);
+
+      session.warmUp(tuneForLongLife);
       return session;
     });
     // The cause, such as a full disk, may be mended before the next call.

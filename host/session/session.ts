@@ -80,6 +80,7 @@ class LiveSession implements Session {
     return this.#running.size > 0;
   }
 
+  /** V8's flags are changed in `onStarted`: any sooner, and it would refuse the cached code that a thread starts from. */
   warmUp(onStarted?: () => void): void {
     this.#shell.warmUp().worker.once("online", () => onStarted?.());
   }

@@ -3,6 +3,7 @@ import { answerWith } from "../../../shared/protocol/peer.ts";
 import { listEndpoints, listen } from "../../local/endpoints.ts";
 import { widgeonHome } from "../../local/home.ts";
 import { socketPeer } from "../../local/socket-peer.ts";
+import { tuneForLongLife } from "../../local/tune-v8.ts";
 import { openSession } from "../../session/session.ts";
 import type { Session } from "../../session/types.ts";
 import { interruption } from "../interruption.ts";
@@ -14,6 +15,12 @@ export async function keepSession(name: string, defaultIdleSeconds: number): Pro
   let idleSeconds = defaultIdleSeconds;
   let idleTimer: NodeJS.Timeout | undefined;
   let session: Promise<Session> | undefined;
+
+  async function open(): Promise<Session> {
+    const opened = await openSession({ client: `widgeon exec --session ${name}` });
+    opened.warmUp(tuneForLongLife);
+    return opened;
+  }
 
   async function end(): Promise<void> {
     // Closing first frees the name, so a call that comes during the clean-up starts a new session.
@@ -30,7 +37,7 @@ export async function keepSession(name: string, defaultIdleSeconds: number): Pro
     hello: () => ({ folder: process.cwd() }),
     async exec({ code, idleSeconds: wanted }, signal) {
       idleSeconds = wanted ?? idleSeconds;
-      session ??= openSession({ client: `widgeon exec --session ${name}` });
+      session ??= open();
       session.catch(() => (session = undefined));
       return (await session).exec(code, signal);
     },
