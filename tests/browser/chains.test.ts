@@ -1,5 +1,6 @@
+import fs from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { type Rig, startAll } from "../support/rig.ts";
+import { filesUnder, type Rig, startAll } from "../support/rig.ts";
 
 let rig: Rig;
 beforeAll(async () => {
@@ -26,6 +27,17 @@ describe("a chain", () => {
       "ok",
     ]);
     expect(await inPage("count")).toBe(2);
+  });
+
+  test("gives an early action's record while later ones still wait", async () => {
+    const inPage = await rig.open(COUNTER);
+    const running =
+      outcomes(`const first = api.click('button"Add"'); api.wait_for('button"Late"'); api.click('button"Late"');
+      await first; await api.handoff("the first click is done")`);
+    const isTold = (file: string) => fs.readFileSync(file, "utf8").includes("the first click is done");
+    await expect.poll(() => filesUnder(rig.home).some(isTold)).toBe(true);
+    await inPage(`document.body.innerHTML = "<button>Late</button>"`);
+    expect(await running).toEqual(["ok", "ok", "ok"]);
   });
 
   test("has one budget for all its actions", async () => {

@@ -202,11 +202,17 @@ describe("check and expand", () => {
   });
 });
 
-test("a choice that the page sets back in a message to itself, as React does, is rejected", () =>
+test.each([
+  ["at rest", ""],
+  ["straight after a click", `api.click('button"Edit"');`],
+  ["straight after typing", `api.click('button"Edit"'); api.clear_and_type("textbox", "one");`],
+])("a choice that the page sets back in a message to itself, as React does, is rejected %s", (_when, before) =>
   play(rig, {
-    page: `<select aria-label="Plan" onchange="channel.port2.postMessage(0)"><option>Free<option>Paid</select>
+    page: `<button>Edit</button><input>
+      <select aria-label="Plan" onchange="channel.port2.postMessage(0)"><option>Free<option>Paid</select>
       <script>channel = new MessageChannel(); channel.port1.onmessage = () => ($("select").value = "Free")</script>`,
-    steps: `api.select('combobox"Plan"', { label: "Paid" })`,
+    steps: `${before} api.select('combobox"Plan"', { label: "Paid" })`,
     record: saying("rejected", "set it back"),
     holds: ["$('select').value", "Free"],
-  }));
+  }),
+);

@@ -167,6 +167,7 @@ test.each([
   ["in a box with no box", '<p style="display: contents">API token: TOKEN</p>'],
   ["straight in the body", "API token: TOKEN"],
   ["in a tag with a colon", "<o:p>API token: TOKEN</o:p>"],
+  ["in a form that hides its own tag", '<form>API token: TOKEN <input name="localName"></form>'],
   ["in an open disclosure", "<details open><summary>Key</summary>API token: TOKEN</details>"],
   ["under a styled first line", "<style>p::first-line, p::first-letter { color: red }</style>API token:<p>TOKEN</p>"],
   ["in a formula", "API token: <math><mtext>TOKEN</mtext></math>"],
@@ -178,6 +179,16 @@ test.each([
     return (await rig.tool("exec", { code: "return api.screenshot()" })).images[0].data;
   }
   expect((await picture("a81Kq2Zx91Lw2Xv8Rb4T")) === (await picture("Y7m1pQ3s0d4e1B7a03c6"))).toBe(true);
+});
+
+test("a picture is thrown away when a secret appears as it is taken", async () => {
+  // Masks go on just before the picture, and each time the page answers with a secret that they do not cover.
+  await rig.open(`<p>API token: a81Kq2Zx91Lw2Xv8Rb4T</p><script>
+    (function watch() {
+      if (CSS.highlights.size > 0) document.body.insertAdjacentHTML("beforeend", "<p>API token: " + crypto.randomUUID().replaceAll("-", "Z"));
+      requestAnimationFrame(watch);
+    })()</script>`);
+  expect(await rig.errorOf("api.screenshot()")).toMatchObject({ code: "page_changing" });
 });
 
 test("reveal asks, and then the agent sees the value but no log does", async () => {

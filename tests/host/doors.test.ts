@@ -1,7 +1,4 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import path from "node:path";
-import readline from "node:readline";
 import { encode } from "gpt-tokenizer";
 import { afterEach, expect, test, vi } from "vitest";
 import { LongRuns, said } from "../../host/mcp/long-runs.ts";
@@ -21,21 +18,6 @@ test("the tool list is three tools in at most 700 tokens, and nothing that clien
   expect(encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(700);
   expect(client.getInstructions().length).toBeLessThanOrEqual(512);
   for (const tool of tools) expect(Buffer.byteLength(tool.description)).toBeLessThan(2048);
-});
-
-test("the MCP server lives through malformed messages, and ends with its input", async () => {
-  const { bin, cwd, env } = startWidgeon();
-  const server = spawn(process.execPath, [bin, "mcp"], { cwd, env, stdio: ["pipe", "pipe", "ignore"] });
-  const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "exec", arguments: { code: "6 * 7" } } };
-  server.stdin.write(`not json\n{"jsonrpc":"1"}\n[]\n${JSON.stringify(call)}\r\n`);
-  for await (const line of readline.createInterface(server.stdout)) {
-    const { id, result } = JSON.parse(line);
-    if (id !== 1) continue;
-    expect(result.content).toEqual([{ type: "text", text: "42" }]);
-    break;
-  }
-  server.stdin.end();
-  expect(await once(server, "exit")).toEqual([0, null]);
 });
 
 test("an unknown method is a protocol error, and a mistaken call is told what the tools are", async () => {

@@ -1,7 +1,7 @@
 // @vitest-environment jsdom
 // Answers are kept from one look to the next, and must never outlive the markup that they came from.
 import { expect, test, vi } from "vitest";
-import { perMarkup } from "../../extension/content/tree/markup.ts";
+import { perElements, perMarkup } from "../../extension/content/tree/markup.ts";
 import { selectInDocument } from "../../extension/content/tree/select.ts";
 
 const byId = (id: string) => document.getElementById(id);
@@ -12,6 +12,7 @@ const PAGE =
 test.each([
   ["p", () => byId("a").remove(), []],
   ["p", () => byId("a").insertAdjacentHTML("afterend", '<p id="new"></p>'), ["a", "new"]],
+  ["p,input", () => (document.body.textContent = "Only text"), []],
   ["[role~=tab i]", () => byId("c").setAttribute("role", "tab"), ["a", "c"]],
   ["input:not([type=checkbox])", () => byId("b").removeAttribute("type"), ["b", "d"]],
   ["[data-testid]", () => byId("a").setAttribute("data-testid", "x"), ["a"]],
@@ -37,4 +38,16 @@ test("an answer outlasts a change of style, but not of text, whether or not the 
   byId("a").firstChild.data = "Four";
   await Promise.resolve();
   expect(text()).toBe("Four");
+});
+
+test("an answer that reads no text outlasts a change of text, and still ends with the next new element", async () => {
+  document.body.innerHTML = PAGE;
+  const compute = vi.fn(() => document.querySelectorAll("b").length);
+  const count = perElements(compute);
+  count();
+  byId("a").textContent = "12:00:01";
+  await Promise.resolve();
+  expect([count(), compute.mock.calls.length]).toEqual([0, 1]);
+  byId("a").innerHTML = "<b>Done</b>";
+  expect(count()).toBe(1);
 });

@@ -25,8 +25,10 @@ function flatten(element: Element): void {
   masked.undo.push(() => animation.cancel());
 }
 
+/** A selector that is sure to match the element whose text this is. A form's fields can stand in for its tag. */
 function holderOf({ startContainer: { parentElement } }: Range): string {
-  return parentElement ? CSS.escape(parentElement.localName) : ":host";
+  if (!parentElement) return ":host";
+  return /^[a-z][a-z\d-]*$/.test(parentElement.localName) ? parentElement.localName : "*";
 }
 
 function highlight(ranges: Range[]): void {

@@ -11,6 +11,6 @@ const keptLabelsIn = perElements(labelsNowIn, (root) => root === document);
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
   // A custom element can become a field, and take a label from another, with no change of markup.
-  const labelsIn = element.localName.includes("-") ? labelsNowIn : keptLabelsIn;
+  const labelsIn = /-/.test(element.localName) ? labelsNowIn : keptLabelsIn;
   return (labelsIn(element.getRootNode()).get(element) ?? []).filter((label) => label.control === element);
 }

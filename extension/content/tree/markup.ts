@@ -14,7 +14,7 @@ type Memoizer = <Value, Key = void>(
 ) => (key: Key) => Value;
 
 function changesElements({ type, addedNodes, removedNodes }: MutationRecord): boolean {
-  return type === "attributes" || [...addedNodes, ...removedNodes].some((node) => node instanceof Element);
+  return type === "attributes" || [...addedNodes, ...removedNodes].some((node) => node.nodeName !== "#text");
 }
 
 function untilChanged({ text }: { text: boolean }): Memoizer {
