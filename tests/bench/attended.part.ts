@@ -1,13 +1,13 @@
-// The verbs that need a person or another agent, through MCP. Both are stand-ins that answer as soon as they can.
+// The verbs that need a person or another agent, through each door. Both are stand-ins that answer as soon as they can.
 import fs from "node:fs";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
-import type { Agent } from "../support/agent.ts";
 import { profileSavingTo } from "../support/browser.ts";
 import { makeRepository, SCRIPTED_AGENT, script, seatApprover } from "../support/children.ts";
 import { atPanel } from "../support/panel.ts";
-import { attachAgent, scratchFolder, startAll, startWidgeon } from "../support/rig.ts";
+import { scratchFolder, startAll, startWidgeon } from "../support/rig.ts";
 import { saveWidget } from "../support/widgets.ts";
+import { DOORS, type Door } from "./support/doors.ts";
 import { isChosen, ROUNDS, takeTurns } from "./support/measure.ts";
 import { publish } from "./support/report.ts";
 import { benchWidget } from "./support/verb-cases.ts";
@@ -20,42 +20,50 @@ interface Case {
   /** Neither is timed. `after` may check the effect. */
   before?(): unknown;
   after?(): unknown;
-  /** Its result is kept in the shell as `last`. */
+  /** Its result is kept as `last`. */
   call: string;
   shows: RegExp;
   /** Plays the person, when they must do more than press Allow. */
   around?(call: () => Promise<void>): Promise<unknown>;
 }
 
-const rows = [];
-afterAll(() => publish("benchmarks-verbs", "With a person or an agent", [["Verb", "Median ms"], ...rows]));
+const rows = new Map<string, Record<string, number>>();
+afterAll(() => {
+  const names = Object.keys(DOORS);
+  const lines = [...rows].map(([verb, cells]) => [verb, ...names.map((name) => cells[name])]);
+  publish("benchmarks-verbs", "With a person or an agent", [["Median ms", ...names], ...lines]);
+});
 
-async function timeCases(agent: Agent, cases: Record<string, Case>) {
-  for (const [name, { before, call, after, shows, around = (send) => send() }] of Object.entries(cases)) {
+async function timeCases(door: Door, cases: Record<string, Case>) {
+  for (const [name, { before, call, after, shows, around = (plain) => plain() }] of Object.entries(cases)) {
     if (!isChosen(name)) continue;
-    const run = () => around(() => agent.exec(`const last = await api.${call}; return last`));
+    let answer = "";
+    async function send() {
+      answer = await door.exec(`return (globalThis.last = await api.${call})`);
+    }
     async function verify() {
-      expect(agent.seen.at(-1)).toMatch(shows);
+      expect(answer).toMatch(shows);
       await after?.();
     }
-    const timings = await takeTurns([{ name, prepare: before, run, verify }], PACE);
-    rows.push([name, timings.get(name).median]);
+    const timings = await takeTurns([{ name, prepare: before, run: () => around(send), verify }], PACE);
+    rows.set(name, { ...rows.get(name), [door.name]: timings.get(name).median });
   }
 }
 
-test("with a person", async () => {
+test.each(Object.entries(DOORS))("with a person, %s", async (_name, openDoor) => {
   const rig = await startAll({ profile: profileSavingTo(scratchFolder()) });
   const panel = atPanel(rig);
+  const door = await openDoor(rig);
   const url = `${rig.origin}/workbench`;
   rig.routes["/workbench"] = workbench(10_000);
   saveWidget(rig.home, "bench.ts", benchWidget(url));
-  await rig.run('await api.use_widget("bench")');
+  await door.exec('await api.use_widget("bench")');
 
   for (const [size, bytes] of Object.entries(FILE_SIZES)) {
     const content = Buffer.alloc(bytes, "widgeon ");
     fs.writeFileSync(path.join(rig.cwd, "sent.txt"), content);
     rig.routes["/report.txt"] = (_request, response) => response.end(content);
-    await timeCases(rig, {
+    await timeCases(door, {
       [`upload, ${size}`]: {
         before: () => rig.inPage(url, "reset()"),
         call: `upload('button"File"', "sent.txt")`,
@@ -72,13 +80,13 @@ test("with a person", async () => {
   }
 
   let secrets = 0;
-  await timeCases(rig, {
+  await timeCases(door, {
     draft_widget: {
-      before: () => rig.run(`api.type_text('textbox"Name"', "Ada"); api.click('row"key-7"/button"Delete"')`),
+      before: () => door.exec(`api.type_text('textbox"Name"', "Ada"); await api.click('row"key-7"/button"Delete"')`),
       call: 'draft_widget({ transition: "drop", params: { key: "key-7" }, last: 2 })',
       shows: /row"\$key"/,
     },
-    check_widget: { call: 'check_widget("bench")', shows: /1 target found/ },
+    check_widget: { call: 'check_widget("bench")', shows: /1 target found|found: 1/ },
     instruct: { call: 'instruct("Look it over")', around: (send) => panel.answering("Done", send), shows: /done/ },
     ask_secret: {
       call: 'ask_secret("key")',
@@ -86,30 +94,31 @@ test("with a person", async () => {
       shows: /\{\{secret:key/,
     },
     reveal: {
-      before: () => rig.exec('const handle = await api.extract_secret("#code")'),
+      before: () => door.exec('globalThis.handle = await api.extract_secret("#code")'),
       call: "reveal(handle)",
       shows: /workbench-7f3a/,
     },
   });
 
-  const { name } = await rig.run("return api.xylon_get_node()");
-  await timeCases(await attachAgent(rig), {
+  const [name] = /session\d+/.exec(await door.exec("return (await api.xylon_get_node()).name"));
+  await timeCases(await openDoor(rig), {
     browser_exec: { call: `browser_exec("${name}", "api.get_state()")`, shows: /Workbench/ },
   });
+  rig.person.answer = null;
 });
 
-test("with an agent", async () => {
+test.each(Object.entries(DOORS))("with an agent, %s", async (_name, openDoor) => {
   const config = { agent: { command: SCRIPTED_AGENT }, boards: { billing: makeRepository("billing") } };
   const widgeon = startWidgeon({ cwd: makeRepository("shop", "tax"), config });
   await seatApprover(widgeon.home);
-  const parent = await attachAgent(widgeon);
+  const parent = await openDoor(widgeon);
   const prompt = script({ say: "Finished." });
   const launch = () =>
-    parent.exec(`const child = await api.agent({ prompt: ${prompt}, wait: false });
+    parent.exec(`globalThis.child = await api.agent({ prompt: ${prompt}, wait: false });
     await api.agent_wait(child.session)`);
-  const stop = () => parent.run("await api.agent_stop(last.session)");
+  const stop = () => parent.exec("await api.agent_stop(last.session)");
   async function answered() {
-    expect(await parent.run("return (await api.agent_wait(last.session)).answer")).toBe("Finished.");
+    expect(await parent.exec("return (await api.agent_wait(last.session)).answer")).toContain("Finished.");
     await stop();
   }
 
@@ -123,7 +132,7 @@ test("with an agent", async () => {
       before: launch,
       call: "sessions()",
       shows: /idle/,
-      after: () => parent.run("await api.agent_stop(child.session)"),
+      after: () => parent.exec("await api.agent_stop(child.session)"),
     },
     fork_agent: { call: `fork_agent("billing", { prompt: ${prompt} })`, shows: /billing/, after: answered },
     move_agent: {

@@ -1,6 +1,8 @@
 // Widgeon beside its peers and the floor, on work whose targets are known in advance.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
 import { countTokens } from "gpt-tokenizer";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { PAGES, serve, startWidgeon } from "../support/rig.ts";
@@ -104,6 +106,12 @@ function raceOn(url: string, task: Task, { reopens = false, more = [] } = {}) {
 test("click", async () => judge("Click", await raceOn(`${pages}/console.html`, click), 3));
 test("dialog", async () => judge("Dialog", await raceOn(`${pages}/console.html`, dialog), 2.5));
 test("form", async () => judge("20 fields", await raceOn(`${pages}/form.html`, form), 2));
+
+test("keyed form", async () => {
+  const page = `${fs.readFileSync(path.join(PAGES, "form.html"))}<script>addEventListener("keyup", () => {})</script>`;
+  const { origin } = await serve(undefined, { "/keyed.html": page });
+  judge("Keyed fields", await raceOn(`${origin}/keyed.html`, form), 2);
+});
 
 test("gitea", async () => {
   const task = await giteaTask();
