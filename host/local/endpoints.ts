@@ -5,7 +5,6 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
-
 import { codeOf } from "../../shared/protocol/errors.ts";
 import { privateFolder } from "./home.ts";
 

@@ -56,7 +56,6 @@ export function serveMcp(): void {
   function open(client: string): Promise<Session> {
     opening ??= import("../session/session.ts").then(async ({ openSession }) => {
       const session = await openSession({ client });
-
       session.warmUp(tuneForLongLife);
       return session;
     });

@@ -22,7 +22,8 @@ function failed(verb: string, outcome: ActionRecord["outcome"], message: string)
 export class ChainWatch {
   readonly #resetWorker: () => Promise<unknown>;
   #chain: Chain | undefined;
-  #workerMissedDrain = false;
+  /** The worker has yet to be told of the last drain. */
+  #isWorkerBehind = false;
 
   constructor(resetWorker: () => Promise<unknown>) {
     this.#resetWorker = resetWorker;
@@ -34,7 +35,6 @@ export class ChainWatch {
 
   /** Marks that the worker holds something that the next drain must clear. */
   open(): Chain {
-    this.#catchUp();
     this.#chain ??= { records: [], isBroken: false, successes: 0 };
     return this.#chain;
   }
@@ -69,18 +69,19 @@ export class ChainWatch {
     if (!chain) return reportOf([]);
     if (!chain.isBroken && chain.successes === chain.records.length) {
       // The worker has nothing to add, so the agent has its answer first.
-      this.#workerMissedDrain = true;
-      setImmediate(() => this.#catchUp());
+      this.#isWorkerBehind = true;
+      setImmediate(() => this.catchUp());
       return reportOf(await Promise.all(chain.records));
     }
     const report = chain.isBroken ? undefined : await send().catch(() => undefined);
-    this.#workerMissedDrain ||= !report;
+    this.#isWorkerBehind ||= !report;
     return report ?? reportOf(await Promise.all(chain.records));
   }
 
-  #catchUp(): void {
-    if (!this.#workerMissedDrain) return;
-    this.#workerMissedDrain = false;
-    this.#resetWorker().catch(() => (this.#workerMissedDrain = true));
+  /** Must come before any other call, which would otherwise join the chain that has ended. */
+  catchUp(): void {
+    if (!this.#isWorkerBehind) return;
+    this.#isWorkerBehind = false;
+    this.#resetWorker().catch(() => (this.#isWorkerBehind = true));
   }
 }

@@ -68,6 +68,7 @@ export class Dispatcher {
     if (verb.name === "drain") {
       return this.chain.drain(async () => reportSchema.parse(await this.#run(verb, args, call)));
     }
+    this.chain.catchUp();
     if (verb.name === "chain") this.chain.open();
     if (verb.kind !== "action") return this.#run(verb, args, call);
     return this.chain.action(verb.name, async () => recordSchema.parse(await this.#run(verb, args, call)));

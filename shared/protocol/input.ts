@@ -84,8 +84,10 @@ export interface ReadBack {
 export type Toggle = "checked" | "expanded";
 export type Choice = { by: "label" | "value"; wanted: string };
 
-/** A field that is `suggesting` takes its choice as typed text. */
-/** `isWaitCostly`: the page would take up to a frame to reply to a change, and the debugger can tell if it will. */
+/**
+ * A field that is `suggesting` takes its choice as typed text. With `isWaitCostly`, the page would take up to a frame to
+ * reply to a change, and the debugger can tell whether it listens at all.
+ */
 export type Chooser =
   { kind: "native"; isWaitCostly: boolean } | { kind: "custom" } | { kind: "suggesting"; text: string };
 /** `shut`: the click closed a list that was open. `filter` is the uid of the field that narrows the list. */

@@ -5,7 +5,6 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Rig, serve, startAll } from "../support/rig.ts";
 import { cliDoor, type Door, mcpDoor, nodeDoor } from "./support/doors.ts";
 import { isChosen, ROUNDS, takeTurns } from "./support/measure.ts";
-
 import { pythonDocs } from "./support/places.ts";
 import { publish } from "./support/report.ts";
 import { benchWidget, otherCases, pageCases, realPageCases, type VerbCase } from "./support/verb-cases.ts";

@@ -46,6 +46,16 @@ describe("a chain", () => {
     expect(await outcomes(code)).toEqual(["not_found", "timeout"]);
   });
 
+  test("that has ended lends nothing to a transition in the next exec", async () => {
+    await rig.open(COUNTER);
+    const state = `PageState("Counter", { transitions: [Transition("go", [Step("click", 'button"Add"')])] })`;
+    const [, landing] = await Promise.all([
+      rig.run(`await api.chain({ batch_ms: 1 })`),
+      rig.run(`return api.transition("go", {}, { registry: Registry().add(${state}) })`),
+    ]);
+    expect(landing.name).toBe("Counter");
+  });
+
   test("lends its budget to a transition", async () => {
     await rig.open(COUNTER);
     const state = `PageState("Counter", { transitions: [Transition("go", [Step("click", 'button"Add"')])] })`;

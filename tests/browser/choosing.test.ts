@@ -216,3 +216,15 @@ test.each([
     holds: ["$('select').value", "Free"],
   }),
 );
+
+test("a choice that a shadow root around it sets back is rejected", () =>
+  play(rig, {
+    page: `<button>Edit</button><div id="host"><select aria-label="Plan"><option>Free<option>Paid</select></div><script>
+      const channel = new MessageChannel();
+      channel.port1.onmessage = () => ($("select").value = "Free");
+      host.attachShadow({ mode: "open" }).innerHTML = "<slot></slot>";
+      host.shadowRoot.addEventListener("change", () => channel.port2.postMessage(0))</script>`,
+    steps: `api.click('button"Edit"'); api.select('combobox"Plan"', { label: "Paid" })`,
+    record: saying("rejected", "set it back"),
+    holds: ["$('select').value", "Free"],
+  }));

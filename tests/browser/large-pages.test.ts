@@ -9,36 +9,31 @@ beforeAll(async () => {
 });
 
 const PROSE = `<p>${"<span>word</span> ".repeat(1500)}</p>`;
-const revealing = (mode: string) => `<button onclick="reveal()">Reveal</button><script>
-  function reveal() {
-    const root = $("#host").attachShadow({ mode: "${mode}" });
-    root.innerHTML = "<button>Inside</button>";
-    root.firstChild.onclick = () => log.push("inside");
-  }</script>${PROSE}`;
+
+test("a twin in a closed root that the last click attached is seen", () =>
+  play(rig, {
+    page: `<button onclick="host.attachShadow({ mode: 'closed' }).innerHTML = '<button>Save</button>'">Open</button>
+      <button onclick="log.push(1)">Save</button><div id="host">Loading</div>${PROSE}`,
+    steps: `api.click('button"Open"'); api.click('button"Save"', { timeout_ms: 0 })`,
+    record: { outcome: "ambiguous" },
+    holds: ["log", []],
+  }));
 
 test.each([
-  ["an open root on an element with contents", "open", '<div id="host">Loading</div>', 0],
-  ["a closed root on an empty element", "closed", '<div id="host"></div>', 0],
-  ["a closed root on a custom element", "closed", '<my-panel id="host">Loading</my-panel>', 0],
-  ["a closed root on an element with contents", "closed", '<div id="host">Loading</div>', 5000],
-])("a control is found in %s, attached a moment ago", (_kind, mode, host, timeout) =>
+  ["is added", "<i id=rival></i>", `rival.outerHTML = '<button id="rival">Go</button>'`],
+  ["is shown", '<button id="rival" class="off">Go</button>', 'rival.className = ""'],
+  ["has its label shown", '<button id="rival"><b class="off">Go</b></button>', 'rival.firstChild.className = ""'],
+  ["is given the same value", '<input id="rival" type="button" value="Wait">', 'rival.value = "Go"'],
+])("an index means the earlier twin that %s as the pointer arrives", (_how, rival, change) =>
   play(rig, {
-    page: host + revealing(mode),
-    steps: `api.click('button"Reveal"'); api.click('button"Inside"', { timeout_ms: ${timeout} })`,
-    holds: ["log", ["inside"]],
+    page: `<style>.off { display: none }</style>
+      <div style="display: flex; flex-direction: column-reverse" onclick="log.push(event.target.closest('[id]').id)">
+        ${rival}<button id="first">Go</button></div>${PROSE}
+      <script>addEventListener("pointermove", () => { ${change} }, { once: true })</script>`,
+    steps: `api.click('button"Go"[0]')`,
+    holds: ["log", ["rival"]],
   }),
 );
-
-test("a twin that comes before the target as the pointer arrives is the one that its index then means", () =>
-  play(rig, {
-    page: `<div style="display: flex; flex-direction: column-reverse; justify-content: start">
-        <button id="old" onclick="log.push(id)">Go</button></div>${PROSE}
-      <script>
-        addEventListener("pointermove", () => old.before(Object.assign(old.cloneNode(true), { id: "new" })), { once: true });
-      </script>`,
-    steps: `api.click('button"Go"[0]')`,
-    holds: ["log", ["new"]],
-  }));
 
 test("a target that a style sheet renames as the pointer arrives is not pressed", () =>
   play(rig, {

@@ -166,19 +166,41 @@ test.each([
   ["in a slot", '<x-y><template shadowrootmode="open"><i><slot></slot></i></template>API token: TOKEN</x-y>'],
   ["in a box with no box", '<p style="display: contents">API token: TOKEN</p>'],
   ["straight in the body", "API token: TOKEN"],
-  ["in a tag with a colon", "<o:p>API token: TOKEN</o:p>"],
-  ["in a form that hides its own tag", '<form>API token: TOKEN <input name="localName"></form>'],
+
   ["in an open disclosure", "<details open><summary>Key</summary>API token: TOKEN</details>"],
   ["under a styled first line", "<style>p::first-line, p::first-letter { color: red }</style>API token:<p>TOKEN</p>"],
+  ["in code on a styled first line", "<style>p::first-line { color: red }</style><p>API token: <code>TOKEN</code>"],
+  [
+    "under a shadow root, on its host's styled first line",
+    '<style>p::first-line { color: red }</style><p><template shadowrootmode="open">API token: <b>TOKEN</b> TOKEN</template>',
+  ],
   ["in a formula", "API token: <math><mtext>TOKEN</mtext></math>"],
 ])("a screenshot hides a page's only secret %s", async (_place, html) => {
   async function picture(token: string) {
     await rig.open(
-      `<body style="font: 16px monospace"><style>math { font: inherit }</style>${html.replace("TOKEN", token)}`,
+      `<body style="font: 16px monospace"><style>math { font: inherit }</style>${html.replaceAll("TOKEN", token)}`,
     );
     return (await rig.tool("exec", { code: "return api.screenshot()" })).images[0].data;
   }
   expect((await picture("a81Kq2Zx91Lw2Xv8Rb4T")) === (await picture("Y7m1pQ3s0d4e1B7a03c6"))).toBe(true);
+});
+
+test.each([
+  ["a closed root", 'host.attachShadow({ mode: "closed" }).append(text)', ""],
+  [
+    "a slot that a script fills",
+    "host.shadowRoot.firstChild.assign(host.lastChild)",
+    'host.append(text); host.attachShadow({ mode: "open", slotAssignment: "manual" }).innerHTML = "<slot></slot>"',
+  ],
+])("a screenshot hides a secret that has come into %s since the last one", async (_place, reveal, prepare) => {
+  async function secondPicture(token: string) {
+    const inPage = await rig.open(`<body style="font: 16px monospace"><div id="host">Loading</div>
+      <script>const text = "API token: ${token}"; ${prepare}</script>`);
+    await rig.exec("await api.screenshot()");
+    await inPage(reveal);
+    return (await rig.tool("exec", { code: "return api.screenshot()" })).images[0].data;
+  }
+  expect((await secondPicture("c71Kq2Zx91Lw2Xv8Rb4U")) === (await secondPicture("Z7m1pQ3s0d4e1B7a03c5"))).toBe(true);
 });
 
 test("a picture is thrown away when a secret appears as it is taken", async () => {

@@ -445,3 +445,12 @@ test("text that a page with no key listeners takes back in a message to itself i
     record: saying("rejected", "did not take"),
     holds: ["second.value", ""],
   }));
+
+test("a field that is slotted into a shadow root gets a real key, since the root may listen", () =>
+  play(rig, {
+    page: `<button>Edit</button><div id="host"><input aria-label="Name"></div><script>
+      host.attachShadow({ mode: "open" }).innerHTML = "<slot></slot>";
+      host.shadowRoot.addEventListener("keyup", ({ key }) => log.push(key))</script>`,
+    steps: `api.click('button"Edit"'); api.type_text('textbox"Name"', "Ada")`,
+    holds: ["log", ["a"]],
+  }));

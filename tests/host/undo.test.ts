@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-
 import { Journal, MAX_JOURNAL_BYTES } from "../../host/files/undo/journal.ts";
 import type { Agent } from "../support/agent.ts";
 import type { Widgeon } from "../support/product.ts";

@@ -4,7 +4,7 @@ import type { Approach, Choice, Chooser, Obstacle } from "../../../shared/protoc
 import { soleOf } from "../../../shared/sole.ts";
 import { firstFew } from "../../../shared/wording.ts";
 import type { Found } from "../locate/found.ts";
-import { queryAll } from "../tree/composed.ts";
+import { isClearOfShadows, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { isHidden } from "../tree/visibility.ts";
 import { approach, disabledObstacle, refusal } from "./approach.ts";
@@ -94,7 +94,7 @@ export async function choose(
   if (problem) return { obstacle: problem };
   readied = { select, picks: picks.filter((pick) => pick instanceof HTMLOptionElement) };
   watchPage();
-  return { kind: "native", isWaitCostly: mayBeHeld() && select.getRootNode() === document };
+  return { kind: "native", isWaitCostly: mayBeHeld() && look(() => isClearOfShadows(select)) };
 }
 
 function holdsJust({ selectedOptions }: HTMLSelectElement, picks: HTMLOptionElement[]): boolean {

@@ -6,6 +6,7 @@ import type { Found } from "../locate/found.ts";
 import { closest, contains, focusedElement, shadowRootOf } from "../tree/composed.ts";
 import { visibleFrames } from "../tree/frames.ts";
 import { look } from "../tree/look.ts";
+import { recheck } from "../tree/recheck.ts";
 import { roleOf } from "../tree/roles.ts";
 import { isHidden, isShown } from "../tree/visibility.ts";
 import { approach, disabledObstacle } from "./approach.ts";
@@ -136,7 +137,7 @@ export async function aim(params: AimParams, pressed: Pressed): Promise<Aim | { 
   // An unused guard's verdict must go ahead of the answer, or the worker would take it for this press's.
   present.guard?.conclude();
   present.afterAnswer.push(() =>
-    look(() => (isMove ? guardMove(pressed, spot) : guardPress(pressed, spot, params.gesture))),
+    recheck(() => (isMove ? guardMove(pressed, spot) : guardPress(pressed, spot, params.gesture))),
   );
   const isBox = element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type);
   const toggles = isBox && spot.surface !== element ? element.type === "radio" || !element.checked : undefined;

@@ -11,7 +11,7 @@ import type { Handlers, ParamsOf } from "../../../shared/protocol/peer.ts";
 import type { Found } from "../locate/found.ts";
 import { lookAheadTo } from "../locate/look-ahead.ts";
 import { isPasswordField } from "../secrets/passwords.ts";
-import { focusedElement } from "../tree/composed.ts";
+import { focusedElement, isClearOfShadows } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { isRelay } from "../tree/relays.ts";
 import { approach, CHANGED, disabledObstacle, refusal } from "./approach.ts";
@@ -106,7 +106,7 @@ async function readBackAtRest(text: string, signal: AbortSignal): Promise<ReadBa
 function isOrdinary(element: Element): element is Native {
   const isText =
     isNative(element) && /^lines?$/.test(kindOf(element)) && !isPasswordField(element) && !isRelay(element);
-  return isText && element.getRootNode() === document && !element.readOnly && !disabledObstacle(element);
+  return isText && isClearOfShadows(element) && !element.readOnly && !disabledObstacle(element);
 }
 
 export async function fill(

@@ -9,7 +9,6 @@ import { giveFocus, hasFocus, KeyGuard } from "./keys.ts";
 import { pasteInstead } from "./pasting.ts";
 import { firstBlankIn, isBlankMask, isFaithful, UNDRAWN } from "./read-back.ts";
 import { follow } from "./successor.ts";
-
 import { pageTurn } from "./timing.ts";
 
 const GONE: ReadBack = { isTaken: false, isGone: true, hint: "It was taken off the page." };

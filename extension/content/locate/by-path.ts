@@ -4,10 +4,10 @@ import { canonicalRole, ROW_ROLES, rolesMeantBy } from "../../../shared/locate/r
 import { normalize } from "../../../shared/locate/text.ts";
 import type { Progress } from "../../../shared/protocol/page.ts";
 import { hasShadowRoots, parentOf, queryAll } from "../tree/composed.ts";
-import { look, perLook } from "../tree/look.ts";
-import { perMarkup } from "../tree/markup.ts";
+import { perLook } from "../tree/look.ts";
 import { isInert } from "../tree/modal.ts";
 import { rowNameOf } from "../tree/names.ts";
+import { perSearch } from "../tree/recheck.ts";
 import { hasRole, isRow, roleOf } from "../tree/roles.ts";
 import { isLoneRow } from "../tree/rows.ts";
 import { headingsIn } from "../tree/sections.ts";
@@ -78,29 +78,11 @@ const contentsIfFew = perLook(({ exact }: Pool): Element[] | undefined => {
   return size <= FEW_CONTENTS ? allInside(exact) : undefined;
 });
 
-const lastPools = perMarkup((): { pools?: Map<string, Pool> } => ({}));
-let isRechecking = false;
-
-const pools = perLook((): Map<string, Pool> => {
-  // No watch sees into a shadow root.
-  if (hasShadowRoots()) return new Map();
-  const last = lastPools();
-  if (!isRechecking || !last.pools) last.pools = new Map();
-  return last.pools;
-});
-
-/**
- * Tests an element that has been found already. It and its ancestors are named afresh, but its rivals are not searched
- * for again unless the markup has changed.
- */
-export function recheck(stillFits: () => boolean): boolean {
-  isRechecking = true;
-  try {
-    return look(stillFits);
-  } finally {
-    isRechecking = false;
-  }
-}
+/** No watch sees into a shadow root. */
+const pools = perSearch(
+  () => new Map<string, Pool>(),
+  () => !hasShadowRoots(),
+);
 
 function poolFor(segment: Segment, loosely: boolean): Pool {
   const key = `${loosely} ${formatPath([{ ...segment, index: undefined }])}`;

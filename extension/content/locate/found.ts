@@ -2,7 +2,7 @@
 import { candidatesFor, choose } from "../../../shared/locate/verdict.ts";
 import type { Entry, Query } from "../../../shared/protocol/page.ts";
 import type { Ref, Target } from "../../../shared/verbs/target.ts";
-import { recheck } from "./by-path.ts";
+import { recheck } from "../tree/recheck.ts";
 import { gather } from "./gather.ts";
 import { fullPathOf, refOf } from "./refs.ts";
 import { uidOf } from "./uids.ts";

@@ -3,10 +3,8 @@ import type { SecretElementRequests, SecretLookup, SecretPageRequests } from "..
 import { nextChange } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
 import { queryGiven } from "../tree/css.ts";
-
 import { isHidden } from "../tree/visibility.ts";
 import { listForMasking, mask, unmask } from "./masks.ts";
-
 import { type Sweep, sweepPage } from "./sweep.ts";
 
 let pointer: Animation | undefined;

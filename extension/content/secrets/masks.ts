@@ -25,17 +25,12 @@ function flatten(element: Element): void {
   masked.undo.push(() => animation.cancel());
 }
 
-/** A selector that is sure to match the element whose text this is. A form's fields can stand in for its tag. */
-function holderOf({ startContainer: { parentElement } }: Range): string {
-  if (!parentElement) return ":host";
-  return /^[a-z][a-z\d-]*$/.test(parentElement.localName) ? parentElement.localName : "*";
-}
-
 function highlight(ranges: Range[]): void {
   const sheet = new CSSStyleSheet();
-  // A rule for every element would have the browser restyle the whole page, twice.
-  const selectors = new Set(ranges.map((range) => `${holderOf(range)}::highlight(${NAME})`));
-  sheet.replaceSync(`${[...selectors].join()}{color:transparent;background:${GREY};text-shadow:none}`);
+  // Narrower selectors would restyle less of the page, but miss text on a styled first line.
+  sheet.replaceSync(
+    `::highlight(${NAME}),:host::highlight(${NAME}){color:transparent;background:${GREY};text-shadow:none}`,
+  );
   for (const root of new Set(ranges.map((range) => range.startContainer.getRootNode()))) {
     if (!(root instanceof Document || root instanceof ShadowRoot)) continue;
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];

@@ -3,7 +3,6 @@ import { isUid } from "../../../shared/locate/path.ts";
 import type { PageSecret } from "../../../shared/protocol/secrets.ts";
 import { candidatesIn } from "../../../shared/secrets/candidates.ts";
 import { state } from "../shared-state.ts";
-
 import { isPasswordField } from "./passwords.ts";
 import { sweepPage } from "./sweep.ts";
 

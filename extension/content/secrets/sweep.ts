@@ -26,11 +26,17 @@ function unobservedState(): string {
   return JSON.stringify(fields.map((inRoot) => inRoot.map(({ value }) => value)));
 }
 
+/** Nothing tells of what a script puts in such a root's slots. */
+function fillsSlotsByScript(root: Document | ShadowRoot): boolean {
+  return root instanceof ShadowRoot && root.slotAssignment === "manual";
+}
+
 /** Gives the same object for as long as the page's texts are the same. */
 export function sweepPage(): Sweep {
   return look(() => {
     const unobserved = unobservedState();
-    if (last?.unobserved === unobserved && observer.takeRecords().length === 0) return last.sweep;
+    const isSame = last?.unobserved === unobserved && observer.takeRecords().length === 0;
+    if (last && isSame && !allRoots().some(fillsSlotsByScript)) return last.sweep;
     const pieces = pagePieces();
     last = { unobserved, sweep: { pieces, secrets: secretsAmong(pieces) } };
     for (const root of allRoots()) {

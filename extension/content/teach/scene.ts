@@ -4,7 +4,6 @@ import { looksRandom, TOKEN } from "../../../shared/secrets/tokens.ts";
 import type { Scene, Shown } from "../../../shared/teach/recording.ts";
 import { present } from "../act/present.ts";
 import { showingWhole } from "../locate/by-text.ts";
-
 import { allRoots, ancestorsOf, closest, contains, queryAll } from "../tree/composed.ts";
 import { ANY_CONTROL, ANY_HEADING } from "../tree/declared-roles.ts";
 import { look } from "../tree/look.ts";

@@ -1,12 +1,22 @@
 // The tree as it is drawn: through open and closed shadow roots, with slotted nodes where their slots are.
 import { look, perLook } from "./look.ts";
+import { perElements } from "./markup.ts";
+import { perSearch } from "./recheck.ts";
 import { listOf, selectInDocument } from "./select.ts";
-import { mayHost, shadowRootsIn } from "./shadow-hosts.ts";
+
+const HOST_TAGS = /^(div|span|p|h[1-6]|section|article|aside|header|footer|main|nav|blockquote|body)$|-/;
+/** Common tags that can never have a shadow root. Leaving them to the browser's own filter is much the cheapest. */
+const MAYBE_HOSTS = ":not(a,li,ul,ol,td,th,tr,dd,dt,dl,code,em,b,i,strong,img,br,input,button,label,option,svg,path)";
 
 const MAX_WALKED = 100;
 
 /** The answers so far. Once the whole document has been searched, any element that is not among them has no root. */
 const search = perLook(() => ({ roots: new Map<Element, ShadowRoot | null>(), isComplete: false }));
+
+function mayHost(element: Element): element is HTMLElement {
+  const tag = element.localName;
+  return (tag === "div" || tag === "span" || HOST_TAGS.test(tag)) && element instanceof HTMLElement;
+}
 
 export function shadowRootOf(element: Element): ShadowRoot | null {
   const { roots, isComplete } = search();
@@ -59,19 +69,40 @@ export function closest(node: Node, test: (element: Element) => unknown): Elemen
   return undefined;
 }
 
+/** Whether it is neither in a shadow root nor slotted into one, so that its events pass through none. */
+export function isClearOfShadows(element: Element): boolean {
+  return !closest(element, (at) => at.getRootNode() !== document);
+}
+
 /** True of a node and itself. */
 export function contains(outer: Node, node: Node): boolean {
   return outer === node || closest(node, (element) => element === outer) !== undefined;
 }
 
-/** The document and every shadow root in it. Attaching one is no mutation, so each look must ask afresh. */
-export const allRoots = perLook((): (Document | ShadowRoot)[] => {
+const possibleHostsIn = perElements(
+  (root: Document | ShadowRoot): HTMLElement[] => listOf(root.querySelectorAll(MAYBE_HOSTS)).filter(mayHost),
+  (root) => root === document,
+);
+
+function findRoots(): (Document | ShadowRoot)[] {
   const roots: (Document | ShadowRoot)[] = [document];
-  for (const root of roots) for (const inner of shadowRootsIn(root)) roots.push(inner);
-  const byHost = new Map(roots.flatMap((root) => (root instanceof ShadowRoot ? [[root.host, root]] : [])));
-  Object.assign(search(), { roots: byHost, isComplete: true });
+  const hosts = new Map<Element, ShadowRoot>();
+  // Looking the function up costs as much as calling it.
+  const { openOrClosedShadowRoot } = chrome.dom;
+  for (const root of roots) {
+    for (const element of possibleHostsIn(root)) {
+      const shadow = openOrClosedShadowRoot(element);
+      if (!shadow) continue;
+      roots.push(shadow);
+      hosts.set(element, shadow);
+    }
+  }
+  Object.assign(search(), { roots: hosts, isComplete: true });
   return roots;
-});
+}
+
+/** The document and every shadow root in it. Attaching one is no mutation, so each search must ask afresh. */
+export const allRoots = perSearch(findRoots, (roots) => roots.length === 1);
 
 /** The hosts and slots, and all that is around them. Inside any other element, the browser's own queries see everything. */
 export const shadowHolders = perLook((): Set<Element> => {

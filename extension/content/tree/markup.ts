@@ -17,13 +17,13 @@ function changesElements({ type, addedNodes, removedNodes }: MutationRecord): bo
   return type === "attributes" || [...addedNodes, ...removedNodes].some((node) => node.nodeName !== "#text");
 }
 
-function untilChanged({ text }: { text: boolean }): Memoizer {
+function untilChanged(watched: MutationObserverInit, matters = (_change: MutationRecord): boolean => true): Memoizer {
   let memories: Map<unknown, unknown>[] = [];
   const observer = new MutationObserver(judge);
   const catchUp = perLook((): void => judge(observer.takeRecords()));
 
   function judge(changes: MutationRecord[]): void {
-    if (changes.some((change) => text || changesElements(change))) forget();
+    if (changes.some(matters)) forget();
   }
 
   function forget(): void {
@@ -33,9 +33,7 @@ function untilChanged({ text }: { text: boolean }): Memoizer {
   }
 
   function keep(memory: Map<unknown, unknown>): void {
-    if (memories.length === 0) {
-      observer.observe(document, { subtree: true, childList: true, characterData: text, attributeFilter: WATCHED });
-    }
+    if (memories.length === 0) observer.observe(document, { subtree: true, childList: true, ...watched });
     memories.push(memory);
   }
 
@@ -57,10 +55,13 @@ function untilChanged({ text }: { text: boolean }): Memoizer {
 }
 
 /** For a function of the document's nodes, text and watched attributes, and of no style or state. */
-export const perMarkup = untilChanged({ text: true });
+export const perMarkup = untilChanged({ characterData: true, attributeFilter: WATCHED });
 
 /** The same for a function that reads no text, whose answers then outlast a clock or a status line. */
-export const perElements = untilChanged({ text: false });
+export const perElements = untilChanged({ attributeFilter: WATCHED }, changesElements);
+
+/** The same until any change at all, of `class` and `style` too. */
+export const perStillPage = untilChanged({ characterData: true, attributes: true });
 
 /** Whether a selector asks only about tags and watched attributes. */
 export function followsFromMarkup(selector: string): boolean {

@@ -76,7 +76,6 @@ function sharesClass(one: Element, other: Element): boolean {
 function areAlike(shell: Element, other: Element): boolean {
   const core = coreOf(shell);
   const otherCore = coreOf(other);
-
   const shape = shapeOf(core);
   const sameShape = isPlainBox(otherCore) && shape === shapeOf(otherCore);
   const ours = marksOf(shell);

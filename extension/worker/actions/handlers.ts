@@ -20,7 +20,7 @@ function queued(verb: ActionName): (input: Job["input"] & { target?: Target }, c
       perform: (action) => performByName(verb, input, action),
       next: () => nextAction(call.session),
     };
-    const { record, mistake } = await enqueue(call.session, { action: { verb, target: input.target } }, () => {
+    const { record, mistake } = await enqueue(call.session, { action: { target: input.target } }, () => {
       const { chain, hfactor } = chainOf(call.session);
       return chain.run(call, job, hfactor);
     });

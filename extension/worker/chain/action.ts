@@ -28,7 +28,6 @@ export function fail(outcome: Outcome, message: string): never {
 }
 
 export interface Upcoming {
-  verb: string;
   target?: Target;
 }
 

@@ -2,7 +2,6 @@
 import { codeOf, messageOf } from "../../../shared/protocol/errors.ts";
 import type { Hfactor } from "../../../shared/verbs/acting.ts";
 import type { ActionRecord } from "../../../shared/verbs/records.ts";
-
 import { personsHfactor } from "../consent/settings.ts";
 import type { Call } from "../sessions/session.ts";
 import { currentTab, type OwnedTab } from "../tabs/owned-tabs.ts";

@@ -1,6 +1,5 @@
 // A whole chain inside one turn, as a transition needs it. It leaves nothing in the session's own chain.
 import { type Report, reportOf } from "../../../shared/verbs/records.ts";
-
 import type { Call } from "../sessions/session.ts";
 import type { Upcoming } from "./action.ts";
 import { Chain, type ChainOptions, type Job } from "./chain.ts";

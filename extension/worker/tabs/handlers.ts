@@ -1,5 +1,4 @@
 import type { tabVerbs } from "../../../shared/verbs/tabs.ts";
-
 import { requireOrigin } from "../consent/origins.ts";
 import type { WorkerHandlers } from "../sessions/session.ts";
 import { closeTab } from "./close-tab.ts";

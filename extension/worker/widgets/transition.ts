@@ -8,7 +8,6 @@ import { checkArguments, withoutSecrets } from "../../../shared/widget/params.ts
 import { CAPTURE } from "../../../shared/widget/step-verbs.ts";
 import { namesIn } from "../../../shared/widget/template.ts";
 import type { Arguments, WidgetStep, WidgetTransition } from "../../../shared/widget/types.ts";
-
 import { runSteps } from "../chain/run-steps.ts";
 import { trackTransition } from "../consent/activity.ts";
 import { whileAwake } from "../debugger/connection.ts";

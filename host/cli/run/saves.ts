@@ -1,7 +1,6 @@
 // `--save NAME=FILE`. A site shows a new secret once, so everything that could lose it is refused before the run.
 import fs from "node:fs";
 import path from "node:path";
-
 import { argumentError, messageOf } from "../../../shared/protocol/errors.ts";
 import { capturedNames } from "../../../shared/widget/describe.ts";
 import type { WidgetTransition } from "../../../shared/widget/types.ts";

@@ -1,6 +1,5 @@
 // Widgeon at its defaults, through MCP, with its panel open.
 import { startAll } from "../../support/rig.ts";
-
 import { conversation } from "./launching.ts";
 import type { AgentTool, Step, Target } from "./tool.ts";
 
