@@ -8,6 +8,11 @@ export class Signal<Value = void> {
     until?.addEventListener("abort", () => this.#listeners.delete(listener), { once: true });
   }
 
+  /** For a listener that was given no signal. */
+  unlisten(listener: (value: Value) => void): void {
+    this.#listeners.delete(listener);
+  }
+
   emit(value: Value): void {
     for (const listener of [...this.#listeners]) listener(value);
   }

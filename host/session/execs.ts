@@ -40,7 +40,9 @@ export class Execs {
     const calls = new Set<Promise<unknown>>();
 
     const over = new AbortController();
-    const signal = AbortSignal.any([stop, over.signal]);
+    const { signal } = over;
+    // `stop` is this turn's own, and `AbortSignal.any` is slow.
+    stop.addEventListener("abort", () => over.abort(stop.reason));
     setMaxListeners(0, signal);
     const tooLong = (): void =>
       over.abort(limitError(`An exec may run for ${MAX_EXEC_MINUTES} minutes. Split the work.`));

@@ -48,6 +48,8 @@ export class Shell {
     const { worker, flags } = thread;
     const post = (message: ToThread): void => worker.postMessage(message);
     Atomics.store(flags, INTERRUPT, 0n);
+    // First, so that the thread wakes while the rest is set up.
+    post({ type: "run", code });
 
     return new Promise((resolve) => {
       let interruptedAt: number | undefined;
@@ -91,7 +93,6 @@ export class Shell {
 
       worker.on("message", onMessage).on("error", onError);
       signal.addEventListener("abort", interrupt);
-      post({ type: "run", code });
     });
   }
 

@@ -339,3 +339,24 @@ test("a button that is aimed at again, after a navigation that came to nothing, 
     holds: ["log", ["paid"]],
   });
 });
+
+test("a page that keeps every event at its window gets one click, and it is reported", () =>
+  play(rig, {
+    page: `<button>Go</button><script>
+      for (const type of ["pointermove", "mousemove", "pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+        addEventListener(type, (event) => { event.stopPropagation(); if (type === "click") log.push(type) }, true)</script>`,
+    steps: `api.click('button"Go"')`,
+    holds: ["log", ["click"]],
+  }));
+
+test("a page that has written itself anew, and lost every listener, is still guarded and watched", () =>
+  play(rig, {
+    page: `<button onclick="setTimeout(rewrite)">Next</button><script>
+      function rewrite() {
+        document.write('<form onpointerdown="log.push(1)"><input aria-label="Name" required><button>Save</button></form>');
+        document.close();
+      }</script>`,
+    steps: `api.click('button"Next"'); api.click('button"Save"')`,
+    record: { outcome: "ok", alert: expect.stringContaining("Name") },
+    holds: ["log", [1]],
+  }));

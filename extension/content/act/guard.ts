@@ -6,16 +6,25 @@ import { watchPage } from "./watch.ts";
 /** A guard that the worker never comes back for must not stay in the person's way. */
 const UNCLAIMED_MS = 5000;
 
+const swallowed = new WeakSet<Event>();
+
 export function swallow(event: Event): void {
+  swallowed.add(event);
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+/** Every guard hears through this. It is left in place, since changing a window's listeners costs more than a click. */
+function passToGuard(event: Event): void {
+  if (event.isTrusted) present.guard?.hear(event);
 }
 
 export class Guard {
   /** What is answered if the guard ends now. */
   verdict: Arrival = "none";
+  isOver = false;
   readonly #arrival = Promise.withResolvers<Arrival>();
-  readonly #over = new AbortController();
+  readonly #listeners: { types: string[]; listener(event: Event): void }[] = [];
   readonly #expiry = setTimeout(() => {
     this.verdict = "none";
     this.conclude();
@@ -35,31 +44,34 @@ export class Guard {
     return this.#arrival.promise;
   }
 
-  get over(): AbortSignal {
-    return this.#over.signal;
+  on<Type extends keyof WindowEventMap>(types: Type[], listener: (event: WindowEventMap[Type]) => void): void {
+    this.#listeners.push({ types, listener });
+    // Adding it again changes nothing, unless `document.open()` has taken every listener away.
+    for (const type of types) addEventListener(type, passToGuard, true);
   }
 
-  on<Type extends keyof WindowEventMap>(types: Type[], listener: (event: WindowEventMap[Type]) => void): void {
-    const options = { capture: true, signal: this.over };
-    function onInput(event: WindowEventMap[Type]): void {
-      if (!event.isTrusted) return;
+  /** As with the browser's own listeners, those after one that swallows the event or ends the guard hear nothing. */
+  hear(event: Event): void {
+    for (const { types, listener } of this.#listeners) {
+      if (this.isOver || swallowed.has(event)) return;
+      if (!types.includes(event.type)) continue;
       present.inputAt = performance.now();
       listener(event);
     }
-    for (const type of types) addEventListener(type, onInput, options);
   }
 
   /** From here the guard lasts as long as the request that waits for it. */
   claim(signal: AbortSignal): void {
+    if (this.isOver) return;
     clearTimeout(this.#expiry);
-    signal.addEventListener("abort", () => this.conclude(), { signal: this.over });
+    signal.addEventListener("abort", () => this.conclude());
   }
 
   conclude(): void {
-    if (this.over.aborted) return;
+    if (this.isOver) return;
+    this.isOver = true;
     if (this.#announces) present.announce?.(this.verdict);
     clearTimeout(this.#expiry);
-    this.#over.abort();
     this.#arrival.resolve(this.verdict);
   }
 }

@@ -13,13 +13,18 @@ interface Present {
   /** Runs in the task that sends the answer, and so still ahead of any input that the answer brings. */
   afterAnswer: (() => void)[];
   isPointerOnAim?: boolean;
-  guard?: { arrival: Promise<Arrival>; over: AbortSignal; claim(signal: AbortSignal): void; conclude(): void };
+  guard?: {
+    arrival: Promise<Arrival>;
+    isOver: boolean;
+    hear(event: Event): void;
+    claim(signal: AbortSignal): void;
+    conclude(): void;
+  };
   watch?: {
     changes: readonly MutationRecord[];
     hasChanged(): boolean;
     mayLeave(): boolean;
     report(): Aftermath;
-    end(): void;
   };
 }
 

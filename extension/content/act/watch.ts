@@ -1,7 +1,7 @@
 // What the page does in answer to input: the alerts that it shows, and whether it starts to leave.
 import { clip } from "../../../shared/locate/text.ts";
 import type { Aftermath } from "../../../shared/protocol/input.ts";
-import { nextChange } from "../changes.ts";
+import { ANY_CHANGE, nextChange } from "../changes.ts";
 import { nextFrame } from "../drawing.ts";
 import { closest, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
@@ -35,42 +35,62 @@ function regionsTouchedBy({ type, target, addedNodes, attributeName }: MutationR
   return outer ? [outer] : inner;
 }
 
+interface Seen {
+  changes: MutationRecord[];
+  complaint?: string;
+  isLeaving: boolean;
+  submission?: Event;
+}
+
+/** What the watch that is running has seen. Like the guard's, its listeners stay in place from one to the next. */
+let seen: Seen | undefined;
+let expiry: ReturnType<typeof setTimeout> | undefined;
+
+const observer = new MutationObserver((records) => {
+  seen?.changes.push(...records.slice(0, MAX_NOTED - seen.changes.length));
+});
+
+function noteInvalid({ target }: Event): void {
+  if (!seen || !(target instanceof Element && "validationMessage" in target)) return;
+  seen.complaint ??= `${nameOf(target)}: ${target.validationMessage}`;
+}
+
+function noteSubmission(event: Event): void {
+  if (seen) seen.submission = event;
+}
+
+function noteLeaving(event: BeforeUnloadEvent | NavigateEvent): void {
+  if (seen) seen.isLeaving ||= !("destination" in event && event.destination.sameDocument);
+}
+
+function endWatch(): void {
+  seen = undefined;
+  observer.disconnect();
+  removeEventListener("beforeunload", noteLeaving);
+}
+
 /** Replaces any earlier watch, and ends by itself. */
 export function watchPage(): void {
-  present.watch?.end();
-  const over = new AbortController();
-  const { signal } = over;
-  const changes: MutationRecord[] = [];
-  let complaint: string | undefined;
-  let isLeaving = false;
-  let submission: Event | undefined;
-
-  const observer = new MutationObserver((records) => changes.push(...records.slice(0, MAX_NOTED - changes.length)));
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-  function noteInvalid({ target }: Event): void {
-    if (!(target instanceof Element && "validationMessage" in target)) return;
-    complaint ??= `${nameOf(target)}: ${target.validationMessage}`;
-  }
-  addEventListener("invalid", noteInvalid, { capture: true, signal });
-  addEventListener("submit", (event) => (submission = event), { capture: true, signal });
+  const own: Seen = { changes: [], isLeaving: false };
+  seen = own;
+  observer.takeRecords();
+  observer.observe(document, ANY_CHANGE);
+  addEventListener("invalid", noteInvalid, true);
+  addEventListener("submit", noteSubmission, true);
   // Listening for an unload costs a message to the browser. Only a frame needs to, since it may have no `navigation`.
-  if (window !== top) addEventListener("beforeunload", () => (isLeaving = true), { signal });
-  else
-    navigation.addEventListener("navigate", ({ destination }) => (isLeaving ||= !destination.sameDocument), { signal });
+  if (window !== top) addEventListener("beforeunload", noteLeaving);
+  else navigation.addEventListener("navigate", noteLeaving);
+  clearTimeout(expiry);
+  expiry = setTimeout(endWatch, WATCH_MS);
 
-  const timer = setTimeout(end, WATCH_MS);
-  function end(): void {
-    clearTimeout(timer);
-    observer.disconnect();
-    over.abort();
-  }
-  const alert = (): string | undefined => complaint ?? look(() => textOf(new Set(changes.flatMap(regionsTouchedBy))));
+  const { changes } = own;
+  const alert = (): string | undefined =>
+    own.complaint ?? look(() => textOf(new Set(changes.flatMap(regionsTouchedBy))));
   present.watch = {
     changes,
-    end,
-    hasChanged: () => changes.some(({ type }) => type !== "attributes") || isLeaving,
-    mayLeave: () => isLeaving || submission?.defaultPrevented === false,
-    report: () => ({ alert: alert(), isFormInvalid: complaint !== undefined, isLeaving }),
+    hasChanged: () => changes.some(({ type }) => type !== "attributes") || own.isLeaving,
+    mayLeave: () => own.isLeaving || own.submission?.defaultPrevented === false,
+    report: () => ({ alert: alert(), isFormInvalid: own.complaint !== undefined, isLeaving: own.isLeaving }),
   };
   markTurn();
 }
@@ -83,7 +103,7 @@ async function viewDrawn(signal: AbortSignal): Promise<void> {
 }
 
 export async function aftermath(newRoute: boolean, signal: AbortSignal): Promise<Aftermath> {
-  const handlersAreOver = present.guard?.over.aborted ?? true;
+  const handlersAreOver = present.guard?.isOver ?? true;
   present.guard?.claim(signal);
   await present.guard?.arrival;
   await pageTurn({ handlersAreOver });

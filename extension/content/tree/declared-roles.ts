@@ -4,19 +4,20 @@ import { canonicalRole, ROLES } from "../../../shared/locate/roles.ts";
 import { perLook } from "./look.ts";
 
 const HEADINGS = "h1,h2,h3,h4,h5,h6";
-const TYPED = "input,textarea,[contenteditable]";
+/** A long table often has a box on every row, and working out a role is slow. */
+const UNTICKED = "input:not([type=checkbox]):not([type=radio])";
 
 /** The tags that may have a role without a `role` attribute. */
 const TAGS_BY_ROLE: Record<string, string> = {
   link: "a[href],area[href]",
-  button: "button,input,summary",
-  textbox: TYPED,
-  searchbox: "input",
-  spinbutton: "input",
-  checkbox: "input",
-  radio: "input",
-  slider: "input",
-  combobox: "input,select",
+  button: `button,${UNTICKED},summary`,
+  textbox: `${UNTICKED},textarea,[contenteditable]`,
+  searchbox: UNTICKED,
+  spinbutton: UNTICKED,
+  checkbox: "input[type=checkbox]",
+  radio: "input[type=radio]",
+  slider: UNTICKED,
+  combobox: `${UNTICKED},select`,
   listbox: "select",
   option: "option",
   heading: HEADINGS,

@@ -8,6 +8,7 @@ import { Effects } from "./effects.ts";
 
 /** How long past its time an action may go on before its page counts as hung. */
 const GRACE_MS = 2000;
+const OVER = new Error("The action is over.");
 
 /** Ends an action with a page outcome. It becomes the record, and never reaches the agent as an error. */
 export class Failure extends Error {
@@ -100,7 +101,7 @@ export class Action {
     if (!this.facts.note?.includes(text)) this.facts.note = this.facts.note ? `${this.facts.note}; ${text}` : text;
   }
 
-  end(reason: Error = new Error("The action is over.")): void {
+  end(reason: Error = OVER): void {
     clearTimeout(this.#watchdog);
     this.#over.abort(reason);
   }

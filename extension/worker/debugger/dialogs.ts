@@ -34,14 +34,16 @@ function dialogError({ type }: PageDialog): WidgeonError {
 export async function unlessDialog<Result>(tab: OwnedTab, work: () => Promise<Result>): Promise<Result> {
   const open = openDialog(tab);
   if (open) throw dialogError(open);
-  const done = new AbortController();
+  const { promise, resolve, reject } = Promise.withResolvers<Result>();
+  function onOpened(opened: { tab: OwnedTab; dialog: PageDialog }): void {
+    if (opened.tab === tab) reject(dialogError(opened.dialog));
+  }
+  dialogOpened.listen(onOpened);
   try {
-    return await new Promise((resolve, reject) => {
-      dialogOpened.listen((opened) => opened.tab === tab && reject(dialogError(opened.dialog)), done.signal);
-      work().then(resolve, reject);
-    });
+    work().then(resolve, reject);
+    return await promise;
   } finally {
-    done.abort();
+    dialogOpened.unlisten(onOpened);
   }
 }
 

@@ -25,8 +25,8 @@ function enter(tab: OwnedTab, state: Drawing["state"]): void {
   const isDrawn = state === "drawn";
   if (isDrawn !== (drawing.state === "drawn")) {
     const [method, params] = isDrawn ? ["Page.startScreencast", SCREENCAST] : ["Page.stopScreencast"];
-    // It fails only on a detach, which the action's own commands will meet too.
-    chrome.debugger.sendCommand({ tabId: tab.id }, method, params).catch(() => undefined);
+    // It goes behind the action's first question to the page, and fails only on a detach, which the action meets too.
+    setTimeout(() => chrome.debugger.sendCommand({ tabId: tab.id }, method, params).catch(() => undefined));
   }
   clearTimeout(drawing.timer);
   drawing.state = state;
