@@ -123,5 +123,6 @@ export const realPageCases: VerbCase[] = [
   { call: ["search", { like: "python software foundation", in_view: false }], shows: /Foundation/ },
   { call: ["screenshot"], shows: /image/i },
   { call: ["hover", 'link"Sphinx"'], proof: `document.querySelector("a:hover").text === "Sphinx"` },
+  { call: ["click", 'textbox"Quick search"[1]'], proof: 'document.activeElement.name === "q"' },
   { call: ["clear_and_type", 'textbox"Quick search"[0]', "zip"], proof: 'document.activeElement.value === "zip"' },
 ];
