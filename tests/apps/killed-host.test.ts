@@ -50,20 +50,11 @@ async function killWhileWriting({ agent, takeTurn }, fraction) {
   }).rejects.toThrow(/closed|Not connected/);
 }
 
-/** Gives whether the process was still there to be killed. */
-async function killWhileSealing({ agent, takeTurn }, afterMs) {
+/** Gives a promise of how long sealing took. */
+async function startSealing({ agent, takeTurn }) {
   for (let turns = 0; turns < 3; turns++) await takeTurn();
-  void agent.detach();
-  await sleep(afterMs);
-  return kill(agent.pid);
-}
-
-async function timeToSeal(widgeon) {
-  const session = await startSession(widgeon);
-  for (let turns = 0; turns < 3; turns++) await session.takeTurn();
   const started = performance.now();
-  await session.agent.detach();
-  return performance.now() - started;
+  return { tookMs: agent.detach().then(() => performance.now() - started) };
 }
 
 test("a killed host leaves each file old or new, each acknowledged turn readable, and all of it revertible", async () => {
@@ -71,13 +62,20 @@ test("a killed host leaves each file old or new, each acknowledged turn readable
   const read = (name) => fs.readFileSync(path.join(widgeon.cwd, name), "utf8");
   const reader = await attachAgent(widgeon);
   await reader.run("");
-  const sealingMs = await timeToSeal(widgeon);
+  let sealingMs = await (await startSealing(await startSession(widgeon))).tookMs;
   const seen = { ahead: 0, killedClosing: 0 };
+
+  async function killWhileSealing(session, fraction) {
+    const { tookMs } = await startSealing(session);
+    await sleep(fraction * sealingMs);
+    if (kill(session.agent.pid)) seen.killedClosing++;
+    // The machine was busier when sealing was last timed, so the later moments would miss too.
+    else sealingMs = await tookMs;
+  }
 
   for (const [index, moment] of MOMENTS.entries()) {
     const session = await startSession(widgeon);
-    if (index % 3 < 2) await killWhileWriting(session, moment / 1000);
-    else if (await killWhileSealing(session, (moment / 1000) * sealingMs)) seen.killedClosing++;
+    await (index % 3 < 2 ? killWhileWriting : killWhileSealing)(session, moment / 1000);
     await session.ended;
 
     const { acknowledged } = session.state;
