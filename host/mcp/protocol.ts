@@ -63,15 +63,24 @@ export function serveTools(server: ToolServer, input: Readable, output: Writable
     return response;
   }
 
-  async function answer(line: string): Promise<void> {
-    const message = Object(parseJson(line));
-    if (isJSONRPCRequest(message)) {
-      const response = await rpc.receive(message);
-      if (response && !cancelled.has(response)) output.write(`${JSON.stringify(response)}\n`);
-    } else if (line.trim() && !isJSONRPCResponse(message)) {
-      // The line may hold a password, so it is not shown.
-      console.error("widgeon: ignored a malformed message, which was not a JSON-RPC 2.0 request.");
+  async function responsesTo(message: unknown): Promise<JSONRPCResponse[]> {
+    const fields = Object(message);
+    if (isJSONRPCRequest(fields)) {
+      const response = await rpc.receive(fields);
+      return response && !cancelled.has(response) ? [response] : [];
     }
+    // The line may hold a password, so it is not shown.
+    if (!isJSONRPCResponse(fields))
+      console.error("widgeon: ignored a malformed message, which was not a JSON-RPC 2.0 request.");
+    return [];
   }
-  readLines(input, (line) => void answer(line));
+
+  async function answer(line: string): Promise<void> {
+    const sent = parseJson(line);
+    // Version 2025-03-26 lets a client send batches.
+    const isBatch = Array.isArray(sent) && sent.length > 0;
+    const responses = (await Promise.all((isBatch ? sent : [sent]).map(responsesTo))).flat();
+    if (responses.length > 0) output.write(`${JSON.stringify(isBatch ? responses : responses[0])}\n`);
+  }
+  readLines(input, (line) => void (line.trim() && answer(line)));
 }

@@ -56,6 +56,17 @@ test("notifications get no answer, and a call with no id runs nothing", async ()
   expect(await next()).toEqual(saying(1, "undefined"));
 });
 
+test("a batch runs in order, and is answered together but for its notifications and what is malformed", async () => {
+  const { server, send, next } = startServer();
+  const sendBatch = (...messages) =>
+    server.stdin.write(`${JSON.stringify(messages.map((message) => message && { jsonrpc: "2.0", ...message }))}\n`);
+  sendBatch(exec(1, "const first = 6; first"), { method: "notifications/initialized" }, null, exec(2, "first * 7"));
+  expect(await next()).toEqual([saying(1, "6"), saying(2, "42")]);
+  sendBatch({ method: "notifications/roots/list_changed" });
+  send(exec(3, "first"));
+  expect(await next()).toEqual(saying(3, "6"));
+});
+
 test("it lives through malformed messages, repeats none of them, and ends with its input", async () => {
   const { server, send, next } = startServer();
   const complaints = server.stderr.toArray();
