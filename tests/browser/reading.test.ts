@@ -324,6 +324,21 @@ describe("table", () => {
     expect(await stage.shown('table("table")')).toContain("only the 1 rows that are drawn now, of 500");
   });
 
+  test("it says so when the rows that scroll lie between titles and totals that do not", async () => {
+    const row = (role: string, text: string) => `<div role=row><div role=${role}>${text}</div></div>`;
+    await stage.show(`<div role=grid><div role=rowgroup>${row("columnheader", "Name")}</div>
+      <div style="height:100px;overflow:auto"><div role=rowgroup style="padding-bottom:5000px">
+        ${numbered(8, (at) => row("gridcell", `key-${at}`)).join("")}</div></div>
+      <div role=rowgroup>${row("gridcell", "Total")}</div></div>`);
+    expect(await stage.shown('table("table")')).toContain("only the 9 rows that are drawn now");
+  });
+
+  test("a cell that is itself ticked gives its state, once", async () => {
+    const cell = (checked: boolean, inside = "") => `<tr><td>Key<td role=gridcell aria-checked=${checked}>${inside}`;
+    await stage.show(`<table>${cell(true)}${cell(false)}${cell(true, "<input type=checkbox checked>")}</table>`);
+    expect(await stage.shown('table("table")')).toBe("column_1 | column_2\nKey | [x]\nKey | [ ]\nKey | [x]");
+  });
+
   test("it refuses what has no rows, or several tables", async () => {
     await stage.show(`<main>${table(["a"])}${table(["b"])}</main><button>Go</button>`);
     expect(await stage.shown('table("button")')).toContain('button"Go" has no rows.');

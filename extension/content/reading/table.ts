@@ -45,7 +45,9 @@ function fieldText(field: Element): string {
 function textOf(cell: Element): string {
   const native = "input,select,textarea,[aria-checked]";
   const fields = cell.matches(ANY_FIELD) ? [cell] : cell.firstElementChild ? queryAll(native, cell) : [];
-  const values = fields.filter((field) => field.matches(native) && !isHidden(field)).map(fieldText);
+  const shown = fields.filter((field) => field.matches(native) && !isHidden(field));
+  // A cell may state the tick that it draws, with no field to say it.
+  const values = (shown.length === 0 && cell.ariaChecked ? [cell] : shown).map(fieldText);
   const text = normalize([visibleText(cell), ...values].join(" "));
   const pictures = text ? [] : queryAll("[alt],[aria-label],[title]", cell).filter(isRendered);
   return text || [...new Set(pictures.map(nameOf))].filter(Boolean).join(", ") || iconValueOf(cell);
@@ -169,7 +171,9 @@ function rowsOf(target: Element): Element[] {
 }
 
 function whyPartial(rows: Element[], offset: number, count: number, total: number): string | undefined {
-  const virtual = rows[0] && closest(parentOf(rows[0]) ?? rows[0], drawsOnlySome);
+  // Titles, totals and pinned rows may each be in a group apart from the one that scrolls.
+  const groups = new Set(rows.map((row) => parentOf(row) ?? row));
+  const virtual = [...groups].map((group) => closest(group, drawsOnlySome)).find(Boolean);
   const claimed = virtual && closest(virtual, declaredRowCount);
   const size = claimed && declaredRowCount(claimed);
   const reasons = [
