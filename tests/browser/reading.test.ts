@@ -93,6 +93,13 @@ main
     expect(await outline()).toBe('table"Users" (columns: ID, Name)\n row: 1 [Ann], 2 [Bob]');
   });
 
+  test("a row that only lays a grid out is not taken for its titles", async () => {
+    const titles = "<table role=presentation><tr role=row><th role=columnheader>Sun<th role=columnheader>Mon</table>";
+    await stage.show(`<table role=grid><tr role=presentation><th role=presentation>${titles}
+      <tr role=row><td role=gridcell>Gym<td role=gridcell>Work</table>`);
+    expect(await outline()).toContain("grid (columns: Sun, Mon)");
+  });
+
   test("depth limits the sections that are opened, and under starts at a section or a heading", async () => {
     const section = (name, inside = "") => `<section aria-label=${name}><button>In ${name}</button>${inside}</section>`;
     await stage.show(`${section("A", section("B") + section("C"))}${section("D")}<h2>E</h2><a href=#>F</a><h2>G</h2>`);

@@ -7,7 +7,7 @@ import type { Listing, ReaderRequests, Scope } from "../../../shared/protocol/re
 import { segmentOf } from "../locate/segments.ts";
 import { uidOf } from "../locate/uids.ts";
 import { contains, queryAll } from "../tree/composed.ts";
-import { ANY_CONTROL } from "../tree/declared-roles.ts";
+import { ANY_CONTROL, declaredRoleOf } from "../tree/declared-roles.ts";
 import { isBareVeil, isInert, topModal } from "../tree/modal.ts";
 import { nameOf, titleText } from "../tree/names.ts";
 import { roleOf } from "../tree/roles.ts";
@@ -93,7 +93,8 @@ function rowNote(rows: Element[]): string | undefined {
 }
 
 function columnNote(table: Element): string | undefined {
-  const [row] = queryAll("tr,[role=row]", table);
+  // A `<tr>` may give up its role, and only lay out the true rows inside it.
+  const row = queryAll("tr,[role=row]", table).find((at) => declaredRoleOf(at) === "row");
   const titles =
     row && isHeaderRow(row) ? cellsOf(row).map((cell) => clip(visibleText(cell).split("\n")[0] ?? "", 24)) : [];
   return titles.some(Boolean) ? `columns: ${someOf(titles.filter(Boolean), 6)}` : undefined;
