@@ -272,6 +272,23 @@ describe("what is hidden", () => {
     await stage.show(html);
     expect(await stage.one({ role: "checkbox" })).toBe('checkbox"Agree"');
   });
+
+  test.each([
+    ["checkbox", "type=checkbox"],
+    ["switch", "type=checkbox role=switch"],
+    ["switch", "type=checkbox"],
+    ["radio", "type=radio"],
+  ])("a %s that keeps an unseen <input %s> is one control", async (role, attributes) => {
+    await stage.show(`<x-tick role=${role} aria-checked=false><template shadowrootmode=open>
+      <label><input ${attributes} hidden><slot></slot></label></template>Agree</x-tick>`);
+    expect(await stage.shown("snapshot()")).toBe(`${role}"Agree" UID [unchecked]\nomitted: nothing`);
+    expect(await stage.read(`${role}"Agree"`)).toBe(`${role}"Agree"`);
+  });
+
+  test("an unseen checkbox in a card that is a radio is a control of its own", async () => {
+    await stage.show("<div role=radio aria-checked=true>Post <label><input type=checkbox hidden>Wrap</label></div>");
+    expect(await stage.names({ role: "checkbox" })).toEqual(["Wrap"]);
+  });
 });
 
 describe("inertness", () => {

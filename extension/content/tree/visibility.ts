@@ -1,5 +1,6 @@
 // Whether a person could ever see an element, and whether they can without scrolling.
 import { childrenOf, closest, parentOf } from "./composed.ts";
+import { declaredRoleOf } from "./declared-roles.ts";
 import { boxOfArea, imageOf } from "./image-maps.ts";
 import { labelsOf } from "./labels.ts";
 import { perLook } from "./look.ts";
@@ -9,6 +10,10 @@ export type Sight = "hidden" | "offscreen" | "visible";
 export const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 
 const SPARE_FIELD = "textarea[readonly][tabindex='-1']";
+const ROLES_BY_TYPE = new Map([
+  ["checkbox", ["checkbox", "switch", "menuitemcheckbox"]],
+  ["radio", ["radio", "menuitemradio"]],
+]);
 
 /** Such a textbox takes input for an editor that draws the text itself, and needs no size. */
 export function hasEditContext(element: Element): boolean {
@@ -162,6 +167,13 @@ function ownSightOf(element: Element): Sight {
   return hasArea(box) ? sightOfBox(element, box) : "hidden";
 }
 
+/** A custom box may declare the role itself, and keep a native one inside only to hold its value. */
+function isInsideOwnControl(field: Element): boolean {
+  const roles = field instanceof HTMLInputElement && ROLES_BY_TYPE.get(field.type);
+  const outer = parentOf(field);
+  return !!roles && !!outer && closest(outer, (at) => roles.includes(declaredRoleOf(at) ?? "")) !== undefined;
+}
+
 export const sightOf: (element: Element) => Sight = perLook((element: Element): Sight => {
   const image = element instanceof HTMLAreaElement && imageOf(element);
   if (image) return sightOf(image);
@@ -172,6 +184,7 @@ export const sightOf: (element: Element) => Sight = perLook((element: Element): 
   const editor = sight === "hidden" && hasEditContext(element) && isRendered(element) && parentOf(element);
   if (editor) return sightOf(editor);
   if (sight !== "hidden" || !element.matches("input,select,textarea")) return sight;
+  if (isInsideOwnControl(element)) return "hidden";
   // A field may be put out of sight, and a box that is ticked left out altogether, for its label to be drawn instead.
   const isKept =
     element.checkVisibility({ visibilityProperty: true }) || element.matches("[type=checkbox],[type=radio]");
