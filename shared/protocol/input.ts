@@ -93,8 +93,17 @@ export type Chooser =
 /** `shut`: the click closed a list that was open. `filter` is the uid of the field that narrows the list. */
 export type OptionSearch =
   { state: "found" } | { state: "chosen" } | { state: "shut" } | { state: "unfiltered"; filter: string };
-/** What came of clicking an option. A `command` leaves nothing to read, and nor does a control that has `gone`. */
-export type Uptake = "taken" | "missing" | "command" | "gone";
+/**
+ * What came of clicking an option. One that is only `marked`, in a list that did not close by itself, may be a draft.
+ * A `command` leaves nothing to read, and nor does a control that has `gone`.
+ */
+export type Uptake = "taken" | "marked" | "missing" | "command" | "gone";
+export interface ChoiceState {
+  uptake: Uptake;
+  isOpen: boolean;
+  /** The names of the open list's buttons, any of which may be what applies a `marked` choice. */
+  confirmers: string[];
+}
 export type WayOut = "escape" | "click";
 
 export interface Aftermath {
@@ -165,7 +174,8 @@ export interface RareInputRequests {
   aim_opener(params: AimParams): Ready<Aim>;
   find_option(params: { choice: Choice; mayFilter: boolean }): Ready<OptionSearch>;
   aim_option(params: AimParams & { choice: Choice }): Ready<Aim>;
-  option_taken(params: { maxMs: number }): { uptake: Uptake; isOpen: boolean };
+  /** `atRest` also gives a `marked` choice a moment to show, and its list to go. */
+  option_taken(params: { maxMs: number; atRest: boolean }): ChoiceState;
   /** What to try next on a list that stays open. Null once it has closed, or nothing is left to try. */
   way_out(params: Record<string, never>): WayOut | null;
   scroll_page(params: { pages: number }): Scrolled;

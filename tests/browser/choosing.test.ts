@@ -1,4 +1,4 @@
-import { beforeAll, describe, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { play, type Scenario, saying } from "../support/acting.ts";
 import { type Rig, startAll } from "../support/rig.ts";
 
@@ -153,6 +153,69 @@ describe("a dropdown that the page draws", () => {
       steps: select({ label: "Black" }),
       record: { outcome: "ambiguous" },
       holds: ["log", []],
+    },
+  });
+});
+
+describe("a list that stays open, with only a mark to show the choice", () => {
+  const OK = `<button onclick="commit(); it.textContent = saved; shut()">OK</button>`;
+  /** The list is drawn anew from `saved` each time, unless it `keepsDraft`. */
+  const picker = ({ footer = "", onTick = "", onShut = "", keepsDraft = false }) =>
+    `<button id="it" data-testid="it" aria-controls="rows" aria-expanded="false">Fruit</button>
+    <div id="box" role="dialog" style="position: absolute; background: white" hidden><div id="rows"></div>${footer}</div><script>
+      saved = ["Apple"];
+      const commit = () => (saved = $$("[aria-checked=true]").map((row) => row.textContent));
+      const shut = () => { box.hidden = true; it.ariaExpanded = false; ${onShut} };
+      it.onclick = () => {
+        if (!(${keepsDraft} && rows.firstChild)) rows.innerHTML = ["Apple", "Pear"].map((name) =>
+          '<div role="option" aria-checked="' + saved.includes(name) + '">' + name + "</div>").join("");
+        box.hidden = false; it.ariaExpanded = true;
+      };
+      rows.onclick = ({ target }) => { target.ariaChecked = target.ariaChecked !== "true"; ${onTick} };
+      onkeydown = ({ key }) => key === "Escape" && shut()</script>`;
+  const PEAR = select({ label: "Pear" });
+  const state = (saved: string[], isOpen: boolean): Scenario["holds"] => ["[saved, !box.hidden]", [saved, isOpen]];
+
+  scenarios({
+    "is left open, with its buttons named, if one of them may confirm it": {
+      page: picker({ footer: `<button onclick="shut()">Cancel</button>${OK}` }),
+      steps: PEAR,
+      record: saying("unknown", '"Cancel", "OK"'),
+      holds: state(["Apple"], true),
+    },
+    "is no success though it would keep the mark, and the last choice needed no click": {
+      page: picker({ footer: OK, keepsDraft: true }),
+      steps: select({ label: ["Pear", "Apple"] }),
+      record: saying("unknown", '"OK"'),
+      holds: state(["Apple"], true),
+    },
+    "is rejected if closing it drops the mark": {
+      page: picker({ footer: "<span>Apply</span>" }),
+      steps: PEAR,
+      record: saying("rejected", "api.click"),
+      holds: state(["Apple"], false),
+    },
+    "is rejected if the control showed the choice only until it closed": {
+      page: picker({ footer: OK, onTick: `it.textContent = "Pear"`, onShut: `it.textContent = "Fruit"` }),
+      steps: PEAR,
+      record: saying("rejected", "api.click"),
+      holds: state(["Apple"], false),
+    },
+    "notes its buttons if it was open already": {
+      page: picker({ footer: OK }),
+      steps: `api.click(${TARGET}); ${PEAR}`,
+      record: { outcome: "ok", note: expect.stringContaining('"OK"') },
+      holds: state(["Apple"], true),
+    },
+    "has taken a choice that it still marks when it is opened again": {
+      page: picker({ footer: "<button>Clear all</button>", onShut: "commit()" }),
+      steps: PEAR,
+      holds: state(["Apple", "Pear"], false),
+    },
+    "may close by itself a moment later": {
+      page: picker({ footer: "<button>New fruit</button>", onTick: "commit(); setTimeout(shut, 200)" }),
+      steps: PEAR,
+      holds: state(["Apple", "Pear"], false),
     },
   });
 });

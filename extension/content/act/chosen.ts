@@ -78,7 +78,7 @@ function isInListOfSeveral(option: Element): boolean {
 }
 
 /** Where the control shows the choice, `aria-selected` may only mark the option under the pointer. */
-function isMarked(control: Element, option: Element): boolean {
+export function isMarked(control: Element, option: Element): boolean {
   const meansChosen = !control.matches(SHOWS_A_VALUE) || isInListOfSeveral(option);
   return isTicked(option) || (meansChosen && rowOf(option).ariaSelected === "true");
 }
@@ -110,10 +110,11 @@ function isNewsOf({ label, fullText, rivals, option }: Picked, text: string): bo
   );
 }
 
+/** Whether the control itself has the choice, whatever its list says. */
 export function isTaken(control: Element, pick: Picked): boolean {
   const { option, label, before } = pick;
   const now = faceOf(control, option);
-  if (isMarked(control, option) || showsExactly(now, label)) return true;
+  if (showsExactly(now, label)) return true;
 
   const isOpen = isShown(option) && control.ariaExpanded !== "false";
   // Text that was typed to filter the list proves nothing until the list has closed on it.

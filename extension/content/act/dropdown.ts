@@ -3,6 +3,7 @@ import type {
   Aim,
   AimParams,
   Choice,
+  ChoiceState,
   Obstacle,
   OptionSearch,
   RareInputRequests,
@@ -19,7 +20,8 @@ import { topModal } from "../tree/modal.ts";
 import { firstLine, flatText } from "../tree/text.ts";
 import { DIALOGS, isHidden } from "../tree/visibility.ts";
 import { approach, CHANGED, disabledObstacle } from "./approach.ts";
-import { faceOf, isChosenAlready, isCommand, isTaken, type Picked, showsExactly } from "./chosen.ts";
+import { faceOf, isChosenAlready, isCommand, isMarked, isTaken, type Picked, showsExactly } from "./chosen.ts";
+import { confirmersIn } from "./confirmers.ts";
 import { isField, wrappersOf } from "./fields.ts";
 import { noSuchOption, OPENERS, standInFor } from "./native-select.ts";
 import { OptionList } from "./options.ts";
@@ -91,7 +93,7 @@ class Dropdown {
   }
 
   isFadingFrom(target: Element): boolean {
-    return target === this.#found.element && !this.isOpen && this.#showsLastOption();
+    return target === this.#found.element && this.#isFading();
   }
 
   async aimAtOpener(params: AimParams): Promise<Aim | { obstacle: Obstacle }> {
@@ -103,7 +105,11 @@ class Dropdown {
     if (obstacle) return { obstacle };
     const spot = await approach(control, { stillMatches }, params, (element) => spotOn(openerOf(element)));
     if ("obstacle" in spot) return spot;
-    look(() => this.isOpen || this.#list.noteSurroundings(this.#choices));
+    look(() => {
+      if (this.isOpen) return;
+      this.#list.noteSurroundings(this.#choices);
+      this.#tried.clear();
+    });
     return aim(params, { element: look(() => openerOf(control)), stillMatches });
   }
 
@@ -118,15 +124,8 @@ class Dropdown {
   async aimAtOption(choice: Choice, params: AimParams): Promise<Aim | { obstacle: Obstacle }> {
     const [option, other] = look(() => this.#list.matches(choice));
     if (!option || other) return { obstacle: CHANGED };
-    const label = look(() => firstLine(option, true));
-    const rivals = [...this.#seen].filter((text) => text !== label && text !== choice.wanted);
-    this.#pick = look(() => ({
-      option,
-      label,
-      rivals,
-      fullText: flatText(option),
-      before: faceOf(this.#control, option),
-    }));
+    this.#pick = look(() => this.#pickOf(option, choice));
+    const { label } = this.#pick;
     const stillMatches = (): boolean => option.isConnected && firstLine(option, true) === label;
     return aim(params, { element: option, stillMatches });
   }
@@ -136,13 +135,15 @@ class Dropdown {
     this.#latest = followControl(controlOf(target));
   }
 
-  uptake(): Uptake {
-    const control = this.#latest();
-    const pick = this.#pick;
-    if (!control) return "gone";
-    if (!pick) return "missing";
-    if (isTaken(control, pick)) return "taken";
-    return isCommand(control, pick.option) && !this.isOpen ? "command" : "missing";
+  async choiceState(maxMs: number, atRest: boolean, signal: AbortSignal): Promise<ChoiceState> {
+    await comesTrue(() => look(() => this.#uptake()) !== "missing", maxMs, signal);
+    const mayChange = (): boolean => this.#uptake() === "marked" && (this.isOpen || this.#isFading());
+    if (atRest) await comesTrue(() => !look(mayChange), CLOSE_MS, signal);
+    return look(() => {
+      const [uptake, isOpen] = [this.#uptake(), this.isOpen];
+      const option = uptake === "marked" && isOpen && this.#pick?.option;
+      return { uptake, isOpen, confirmers: option ? confirmersIn(this.#list.panelOf(option), option) : [] };
+    });
   }
 
   /** The next thing to try on a list that stays open, or null when it has closed or nothing is left. */
@@ -159,6 +160,27 @@ class Dropdown {
     const way = look(() => this.#waysOut()).find((each) => !this.#tried.has(each));
     if (way) this.#tried.add(way);
     return way ?? null;
+  }
+
+  #pickOf(option: Element, { wanted }: Choice): Picked {
+    const label = firstLine(option, true);
+    const rivals = [...this.#seen].filter((text) => text !== label && text !== wanted);
+    return { option, label, rivals, fullText: flatText(option), before: faceOf(this.#control, option) };
+  }
+
+  #uptake(): Uptake {
+    const control = this.#latest();
+    const pick = this.#pick;
+    if (!control) return "gone";
+    if (!pick) return "missing";
+    if (isTaken(control, pick)) return "taken";
+    // A list that closes by itself has accepted the click. One that is dismissed may have cancelled it.
+    if (isMarked(control, pick.option)) return this.isOpen || this.#tried.size > 0 ? "marked" : "taken";
+    return isCommand(control, pick.option) && !this.isOpen ? "command" : "missing";
+  }
+
+  #isFading(): boolean {
+    return !this.isOpen && this.#showsLastOption();
   }
 
   #showsLastOption(): boolean {
@@ -185,7 +207,10 @@ class Dropdown {
     }
     if (option) {
       this.#lastOption = option;
-      return { state: isChosenAlready(control, option, firstLine(option, true)) ? "chosen" : "found" };
+      const label = firstLine(option, true);
+      // A list that is opened again may be drawn anew, and only the new option's mark is worth reading.
+      if (label === this.#pick?.label) this.#pick = this.#pickOf(option, choice);
+      return { state: isChosenAlready(control, option, label) ? "chosen" : "found" };
     }
     if (choice.by === "value") return undefined;
     // A list of several may leave out what has been chosen, and show it as a tag.
@@ -224,9 +249,6 @@ export const dropdownHandlers: Handlers<Pick<RareInputRequests, DropdownMethod>>
   aim_opener: async (params) => ({ path: "", ...(await current().aimAtOpener(params)) }),
   find_option: async ({ choice, mayFilter }) => ({ path: "", ...(await current().find(choice, mayFilter)) }),
   aim_option: async ({ choice, ...params }) => ({ path: "", ...(await current().aimAtOption(choice, params)) }),
-  option_taken: async ({ maxMs }, signal) => {
-    await comesTrue(() => look(() => current().uptake()) !== "missing", maxMs, signal);
-    return look(() => ({ uptake: current().uptake(), isOpen: current().isOpen }));
-  },
+  option_taken: ({ maxMs, atRest }, signal) => current().choiceState(maxMs, atRest, signal),
   way_out: (_params, signal) => current().wayOut(signal),
 };

@@ -86,6 +86,12 @@ export class OptionList {
     return [...this.#owned(), ...fresh.slice(0, 1)];
   }
 
+  /** All that opened with an option, which may be more than the list that the control owns. */
+  panelOf(option: Element): Element {
+    const control = this.#control();
+    return this.#layerOf(option) ?? ancestorsOf(option).findLast((at) => !contains(at, control)) ?? option;
+  }
+
   /** What there is to choose from, as labels or values. */
   texts(by: Choice["by"]): string[] {
     const options = this.options();

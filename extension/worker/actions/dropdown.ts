@@ -1,6 +1,7 @@
 // Choosing in a dropdown that the page draws, as a person would: open it, narrow it, click, and close it.
 import type { Choice, Obstacle, OptionSearch, Uptake } from "../../../shared/protocol/input.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
+import { firstFew } from "../../../shared/wording.ts";
 import { type Action, Failure, fail } from "../chain/action.ts";
 import { callFrame, type Frame } from "../page/frames.ts";
 import { type Aimer, clickOnTheWay, pointAt } from "./pointer.ts";
@@ -10,6 +11,7 @@ import { typeInto } from "./typing.ts";
 
 const TAKEN_MS = 2000;
 const CLOSING_MS = 3000;
+const LISTED_BUTTONS = 6;
 const LOOK_AGAIN: Obstacle = { outcome: "stale", message: "Its list keeps changing. Try again." };
 
 const NOTES: Partial<Record<Uptake, string>> = {
@@ -22,6 +24,7 @@ class Choosing {
   readonly #target: Target;
   readonly #frame: Frame;
   #isOpen: boolean;
+  #confirmers: string[] = [];
 
   constructor(action: Action, target: Target, frame: Frame, isOpen: boolean) {
     this.#action = action;
@@ -49,11 +52,41 @@ class Choosing {
     return "miss" in again ? uptake : this.uptake(TAKEN_MS);
   }
 
-  async uptake(maxMs: number): Promise<Uptake> {
-    this.#action.allow(maxMs);
-    const { uptake, isOpen } = await callFrame(this.#action.call, this.#frame, "option_taken", { maxMs });
-    this.#isOpen = isOpen;
-    return uptake;
+  async uptake(maxMs: number, atRest = false): Promise<Uptake> {
+    this.#action.allow(atRest ? CLOSING_MS : maxMs);
+    const state = await callFrame(this.#action.call, this.#frame, "option_taken", { maxMs, atRest });
+    this.#isOpen = state.isOpen;
+    this.#confirmers = state.confirmers;
+    return state.uptake;
+  }
+
+  /** The buttons that may be needed to apply the last choice, as a list to show. Empty if there are none. */
+  get confirmers(): string {
+    return firstFew(
+      this.#confirmers.map((name) => JSON.stringify(name)),
+      LISTED_BUTTONS,
+    );
+  }
+
+  /** Closes the list, unless that could cancel the choice, and gives what has become of the choice. */
+  async finish(choice: Choice, uptake: Uptake): Promise<Uptake> {
+    if (this.confirmers) await this.uptake(0, true);
+    if (this.confirmers) {
+      fail(
+        "unknown",
+        `${JSON.stringify(choice.wanted)} is marked in the list, but the control does not show it. The list is left open. If one of its buttons applies the choice, click that: ${this.confirmers}.`,
+      );
+    }
+    if (!(await this.close())) return uptake;
+    if (uptake === "missing") return this.uptake(0);
+    let closed = await this.uptake(TAKEN_MS);
+    if (closed === "marked" && !this.#isOpen) closed = await this.uptake(0, true);
+    if (closed === "marked" && !this.#isOpen) closed = await this.#readReopened(choice);
+    if (closed !== "missing") return closed;
+    fail(
+      "rejected",
+      `${JSON.stringify(choice.wanted)} was chosen, but not kept once the list had closed. If it must be confirmed, use api.click on the control, the option and what confirms it.`,
+    );
   }
 
   /** An open list would be in the next action's way, and some pages save the choice only as it closes. */
@@ -67,6 +100,21 @@ class Choosing {
       if (way === "click") await this.#clickOpener();
       else await this.#aside(() => pressKey(action, "Escape", undefined));
     }
+  }
+
+  /** A dismissed list keeps its last marks whether or not the page kept the choice. */
+  async #readReopened(choice: Choice): Promise<Uptake> {
+    try {
+      await this.#clickOpener();
+      await this.#find(choice);
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const wanted = JSON.stringify(choice.wanted);
+      fail("unknown", `${wanted} was clicked, but its list did not show it again to be read back. Look at the page.`);
+    }
+    const uptake = await this.uptake(TAKEN_MS);
+    await this.close();
+    return uptake;
   }
 
   async #clickOpener(): Promise<void> {
@@ -111,14 +159,14 @@ class Choosing {
   }
 }
 
-function judge(action: Action, { wanted }: Choice, uptake: Uptake | undefined): void {
+function judge(action: Action, { wanted }: Choice, uptake: Uptake): void {
   if (uptake === "missing") {
     fail(
       "rejected",
       `${JSON.stringify(wanted)} was clicked, but the control does not show it as chosen. Look at the page.`,
     );
   }
-  const note = uptake && NOTES[uptake];
+  const note = NOTES[uptake];
   if (note) action.note(note);
 }
 
@@ -129,14 +177,19 @@ export async function chooseInDropdown(action: Action, target: Target, choices: 
   // A list that was open is left open, since it may have a button that applies the choice.
   const close = async (): Promise<boolean> => !result.isOpen && choosing.close();
 
+  /** The last option that was clicked, until it has been judged. */
+  let last: { choice: Choice; uptake: Uptake } | undefined;
   for (const [index, choice] of choices.entries()) {
     if (action.input === "proved") action.input = "sent";
-    let uptake = await choosing.choose(choice).catch(async (error: unknown) => {
+    const uptake = await choosing.choose(choice).catch(async (error: unknown) => {
       if (error instanceof Failure && /^(not_found|disabled)$/.test(error.outcome)) await close();
       throw error;
     });
-    const isOver = index === choices.length - 1 || uptake === "missing";
-    if (isOver && (await close()) && uptake) uptake = await choosing.uptake(uptake === "missing" ? 0 : TAKEN_MS);
-    judge(action, choice, uptake);
+    if (uptake) last = { choice, uptake };
+    if (index < choices.length - 1 && uptake !== "missing") continue;
+    if (last) judge(action, last.choice, result.isOpen ? last.uptake : await choosing.finish(last.choice, last.uptake));
+    else await close();
+    last = undefined;
   }
+  if (result.isOpen && choosing.confirmers) action.note(`the open list may need a click on ${choosing.confirmers}`);
 }
