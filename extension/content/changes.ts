@@ -1,5 +1,6 @@
 // Waiting for the page to change. Nothing here outlives the wait, so an idle page is not watched.
 import { askForFrames } from "./drawing.ts";
+import { heldTasksRun } from "./queued-tasks.ts";
 import { allRoots } from "./tree/composed.ts";
 import { look } from "./tree/look.ts";
 
@@ -61,12 +62,18 @@ export async function documentParsed(signal: AbortSignal): Promise<void> {
   waitedInVain = !parsed;
 }
 
-/** Makes a method that reads the page in one look, once the document is parsed. */
+/** Comes before any look for a target. */
+export async function pageReady(signal: AbortSignal): Promise<void> {
+  await documentParsed(signal);
+  await heldTasksRun();
+}
+
+/** Makes a method that reads the page in one look, once it is ready. */
 export function onceParsed<Params, Result>(
   reader: (params: Params) => Result,
 ): (params: Params, signal: AbortSignal) => Promise<Result> {
   return async (params, signal) => {
-    await documentParsed(signal);
+    await pageReady(signal);
     return look(() => reader(params));
   };
 }

@@ -8,7 +8,7 @@ import { adoptDropdown, dropdownHandlers, readyDropdown } from "./act/dropdown.t
 import { present } from "./act/present.ts";
 import { scrollPages } from "./act/scrolling.ts";
 import { readyFileInput, uploadHandlers } from "./act/uploading.ts";
-import { documentParsed, onceParsed } from "./changes.ts";
+import { onceParsed, pageReady } from "./changes.ts";
 import { nextFrame } from "./drawing.ts";
 import type { Found } from "./locate/found.ts";
 import { offer } from "./methods.ts";
@@ -17,7 +17,7 @@ import { look } from "./tree/look.ts";
 const pageHandlers: Handlers<RareInputRequests> = {
   ...dropdownHandlers,
   ...uploadHandlers,
-  scroll_page: ({ pages }, signal) => documentParsed(signal).then(() => scrollPages(pages)),
+  scroll_page: ({ pages }, signal) => pageReady(signal).then(() => scrollPages(pages)),
   drag_begins: () => present.found && watchDrag(present.found.element),
   drag_ended: dragEnded,
   by_css: onceParsed(byCss),

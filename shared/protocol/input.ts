@@ -84,12 +84,8 @@ export interface ReadBack {
 export type Toggle = "checked" | "expanded";
 export type Choice = { by: "label" | "value"; wanted: string };
 
-/**
- * A field that is `suggesting` takes its choice as typed text. With `isWaitCostly`, the page would take up to a frame to
- * reply to a change, and the debugger can tell whether it listens at all.
- */
-export type Chooser =
-  { kind: "native"; isWaitCostly: boolean } | { kind: "custom" } | { kind: "suggesting"; text: string };
+/** A field that is `suggesting` takes its choice as typed text. */
+export type Chooser = { kind: "native" } | { kind: "custom" } | { kind: "suggesting"; text: string };
 /** `shut`: the click closed a list that was open. `filter` is the uid of the field that narrows the list. */
 export type OptionSearch =
   { state: "found" } | { state: "chosen" } | { state: "shut" } | { state: "unfiltered"; filter: string };
@@ -117,6 +113,8 @@ export interface Aftermath {
 export interface InputRequests {
   /** A guard ends by itself when its input has arrived. This ends it now, with what it has seen. */
   end_guard(params: Record<string, never>): Arrival;
+  /** Ends a guard that has had no input, as when a dialog cut its action short. */
+  end_unused_guard(params: Record<string, never>): null;
   /** Answers once the page has handled the guarded input, and with `newRoute` once it has drawn the new view. */
   aftermath(params: Ahead & { newRoute?: boolean }): Aftermath;
   /** Where the element last aimed at can be released now. */
@@ -124,7 +122,7 @@ export interface InputRequests {
   /** Whether the pointer has reached this document at the point last aimed at. */
   pointer_seen(params: Record<string, never>): boolean;
   /** Makes the choice that `choose` readied. */
-  commit_choice(params: { isHeard: boolean }): { problem?: string };
+  commit_choice(params: Record<string, never>): { problem?: string };
   /** Guards a key for whatever has the focus, unless that is in one of `frames`. */
   expect_key(params: { entry?: Entry; strokes: number }): { frames: ChildFrame[]; path?: string; obstacle?: Obstacle };
   /** Answers when `strokes` have come, or with `now` at once. With all of them taken, it reads `text` back. */
@@ -146,9 +144,7 @@ export interface InputElementRequests {
   aim(params: AimParams): Ready<Aim>;
   field(params: FieldParams): Ready<Field>;
   /** Types into an ordinary field from inside the page. With no `readBack`, it is no such field and was left alone. */
-  fill(
-    params: Ahead & { text: string; clear: boolean; isHeard: boolean },
-  ): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
+  fill(params: Ahead & { text: string; clear: boolean }): Ready<{ readBack?: ReadBack; hasChangedPage?: boolean }>;
   /** With `strokes`, it also guards that many keys. */
   focus(params: Approach & { strokes?: number }): Ready;
   toggle_state(params: { toggle: Toggle; wanted: boolean }): Ready<{ isSo: boolean }>;

@@ -27,10 +27,23 @@ describe("plain fields", () => {
       steps: `${fill("n")}; ${append("w")}; ${fill("")}`,
       holds: ["log", ["n", "nw", ""]],
     },
-    "a page that listens to no key gets one trusted input, and a change on leaving": {
+    "a page that listens to edits gets trusted input, and a change on leaving": {
       page: field(`oninput="log.push(event.isTrusted)" onchange="log.push(value)"`),
       steps: `api.click('textbox"Other"'); ${fill("whole")}; api.focus('textbox"Other"')`,
-      holds: ["log", [true, "whole"]],
+      holds: ["log", [true, true, "whole"]],
+    },
+    "a page that listens to nothing has each of its fields replaced": {
+      page: field(`value="old"`),
+      steps: `api.click('textbox"Other"'); ${fill("one")}; ${fill("two")}; api.type_text('textbox"Other"', "three")`,
+      holds: ["[$('#f').value, $('#other').value]", ["two", "three"]],
+    },
+    "a field that starts to listen as it comes into view gets a key": {
+      page: `<input aria-label="First"><p style="height: 3000px"></p>${field(
+        "",
+        `new IntersectionObserver(([{ isIntersecting }]) => (f.onkeyup = isIntersecting && (() => log.push(f.value)))).observe(f)`,
+      )}`,
+      steps: `api.type_text('textbox"First"', "a"); api.type_text('textbox"First"', "b"); ${fill("far")}`,
+      holds: ["log", ["far"]],
     },
     "a page that starts to listen between two fields gets a key in the second": {
       page: field(

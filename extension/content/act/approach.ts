@@ -3,6 +3,7 @@ import type { Approach, Obstacle, Ready } from "../../../shared/protocol/input.t
 import { askForFrames, nextFrame } from "../drawing.ts";
 import type { Found } from "../locate/found.ts";
 import { labelOf } from "../locate/segments.ts";
+import { queuedTasksRun } from "../queued-tasks.ts";
 import { factsOf } from "../teach/facts.ts";
 import { ancestorsOf, closest, contains } from "../tree/composed.ts";
 import { imageOf } from "../tree/image-maps.ts";
@@ -115,6 +116,7 @@ export async function approach(
     if (spot) break;
     if (!move()) continue;
     await nextFrame();
+    await queuedTasksRun();
     // A virtual list gives its nodes to other rows as it scrolls.
     if (!found.stillMatches()) return { obstacle: CHANGED };
     spot = look(() => findSpot(element, turn % SPOTS_IN_TURN));

@@ -16,13 +16,16 @@ export function swallow(event: Event): void {
 
 /** Every guard hears through this. It is left in place, since changing a window's listeners costs more than a click. */
 function passToGuard(event: Event): void {
-  if (event.isTrusted) present.guard?.hear(event);
+  if (!event.isTrusted) return;
+  present.inputAt = performance.now();
+  present.guard?.hear(event);
 }
 
 export class Guard {
   /** What is answered if the guard ends now. */
   verdict: Arrival = "none";
   isOver = false;
+  hasHeard = false;
   readonly #arrival = Promise.withResolvers<Arrival>();
   readonly #listeners: { types: string[]; listener(event: Event): void }[] = [];
   readonly #expiry = setTimeout(() => {
@@ -55,7 +58,7 @@ export class Guard {
     for (const { types, listener } of this.#listeners) {
       if (this.isOver || swallowed.has(event)) return;
       if (!types.includes(event.type)) continue;
-      present.inputAt = performance.now();
+      this.hasHeard = true;
       listener(event);
     }
   }

@@ -1,7 +1,7 @@
 // The methods that the common actions need.
 import type { InputElementRequests, InputRequests } from "../../../shared/protocol/input.ts";
 import type { Handlers } from "../../../shared/protocol/peer.ts";
-import { documentParsed } from "../changes.ts";
+import { documentParsed, pageReady } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
 import { lookAheadTo } from "../locate/look-ahead.ts";
 import { look } from "../tree/look.ts";
@@ -21,14 +21,18 @@ export const inputHandlers: Handlers<InputRequests> = {
     present.guard?.conclude();
     return present.guard?.arrival ?? "none";
   },
+  end_unused_guard: () => {
+    if (!present.guard?.hasHeard) present.guard?.conclude();
+    return null;
+  },
   aftermath: async ({ newRoute = false, next }, signal) => {
     await documentParsed(signal);
-    const report = await aftermath(newRoute, signal);
+    const report = await aftermath({ newRoute, leavesHeld: next === undefined }, signal);
     if (!present.watch?.mayLeave()) lookAheadTo(next);
     return report;
   },
   expect_key: async (params, signal) => {
-    await documentParsed(signal);
+    await pageReady(signal);
     return (await firstFrame()) ? expectKey(params) : { frames: [], obstacle: UNDRAWN };
   },
   toggled,

@@ -4,7 +4,8 @@ import type { Approach, Choice, Chooser, Obstacle } from "../../../shared/protoc
 import { soleOf } from "../../../shared/sole.ts";
 import { firstFew } from "../../../shared/wording.ts";
 import type { Found } from "../locate/found.ts";
-import { isClearOfShadows, queryAll } from "../tree/composed.ts";
+import { queuedTasksRun } from "../queued-tasks.ts";
+import { queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { isHidden } from "../tree/visibility.ts";
 import { approach, disabledObstacle, refusal } from "./approach.ts";
@@ -12,7 +13,7 @@ import { announceChange } from "./fields.ts";
 import { present } from "./present.ts";
 import { follow } from "./successor.ts";
 import { anySpotOn } from "./surface.ts";
-import { mayBeHeld, messagesDelivered, pageTurn } from "./timing.ts";
+import { pageTurn } from "./timing.ts";
 import { watchPage } from "./watch.ts";
 
 export const OPENERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
@@ -94,7 +95,9 @@ export async function choose(
   if (problem) return { obstacle: problem };
   readied = { select, picks: picks.filter((pick) => pick instanceof HTMLOptionElement) };
   watchPage();
-  return { kind: "native", isWaitCostly: mayBeHeld() && look(() => isClearOfShadows(select)) };
+  // Leaving the last field may load a page or open a dialog, which the worker must hear of before it commits.
+  select.focus({ preventScroll: true });
+  return { kind: "native" };
 }
 
 function holdsJust({ selectedOptions }: HTMLSelectElement, picks: HTMLOptionElement[]): boolean {
@@ -102,8 +105,7 @@ function holdsJust({ selectedOptions }: HTMLSelectElement, picks: HTMLOptionElem
   return selectedOptions.length === values.size && [...selectedOptions].every(({ value }) => values.has(value));
 }
 
-export async function commitChoice({ isHeard }: { isHeard: boolean }): Promise<{ problem?: string }> {
-  readied?.select.focus({ preventScroll: true });
+export async function commitChoice(): Promise<{ problem?: string }> {
   if (!readied?.picks.every((pick) => pick.isConnected)) {
     return { problem: "Its options have just changed. Try again." };
   }
@@ -113,7 +115,7 @@ export async function commitChoice({ isHeard }: { isHeard: boolean }): Promise<{
   for (const option of select.options) option.selected = picks.includes(option);
   present.announce?.("hit");
   announceChange(select);
-  if (isHeard) await messagesDelivered();
+  await queuedTasksRun();
   await pageTurn({ handlersAreOver: true });
   const now = latest() ?? select;
   if (holdsJust(now, picks)) return {};

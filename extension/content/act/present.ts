@@ -5,7 +5,7 @@ import type { Found } from "../locate/found.ts";
 interface Present {
   /** What the action was last readied on. */
   found?: Found;
-  /** When guarded input last arrived. */
+  /** When input last arrived, until the tasks that it held back have run. */
   inputAt?: number;
   tickets?: { timer: number; frame: number };
   announce?(arrival: Arrival): void;
@@ -16,6 +16,7 @@ interface Present {
   guard?: {
     arrival: Promise<Arrival>;
     isOver: boolean;
+    hasHeard: boolean;
     hear(event: Event): void;
     claim(signal: AbortSignal): void;
     conclude(): void;

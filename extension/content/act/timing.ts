@@ -1,19 +1,13 @@
 // Giving the page its turn.
 import { nextChange } from "../changes.ts";
 import { askForFrames, nextFrame, sleep } from "../drawing.ts";
+import { heldTasksRun, mayBeHeld } from "../queued-tasks.ts";
 import { present } from "./present.ts";
 
 const FIRST_FRAME_MS = 600;
 const FIRST_FRAME_TRIES = 4;
-/** Chrome holds a page's tasks back for at most 50 ms after input. */
-const HOLD_MS = 100;
 /** A property such as `checked` can change with no event. */
 const RECHECK_MS = 50;
-
-/** After a click or a key, Chrome holds back all of a page's tasks until the next frame, but not an extension's. */
-export function mayBeHeld(): boolean {
-  return performance.now() - (present.inputAt ?? -HOLD_MS) < HOLD_MS;
-}
 
 export function delay(ms = 0): Promise<void> {
   if (mayBeHeld()) askForFrames();
@@ -24,16 +18,6 @@ async function urgentTask(): Promise<void> {
   await (mayBeHeld()
     ? chrome.i18n.getAcceptLanguages()
     : scheduler.postTask(() => undefined, { priority: "user-blocking" }));
-}
-
-/** React puts off what an effect changes to a message to itself, which takes no ticket. */
-export async function messagesDelivered(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  const delivered = new Promise((resolve) => (port1.onmessage = resolve));
-  port2.postMessage(undefined);
-  if (mayBeHeld()) askForFrames();
-  await delivered;
-  port1.close();
 }
 
 /** Timers and frame callbacks are numbered in order, whichever world asks for them. */
@@ -49,13 +33,14 @@ export function markTurn(): void {
   present.tickets = takeTickets();
 }
 
-/** Lets the page's handlers end, and what they put off for a moment. That costs a frame, so only if they did. */
-export async function pageTurn({ handlersAreOver = false } = {}): Promise<void> {
+/** Lets the page's handlers end, and what they put off for a moment. `leavesHeld` spares a frame until the next look. */
+export async function pageTurn({ handlersAreOver = false, leavesHeld = false } = {}): Promise<void> {
   if (!handlersAreOver) await urgentTask();
   const [before, now] = [present.tickets, takeTickets()];
   if (before && now.frame > before.frame + 1) await nextFrame();
   // A form submits in a later task, and the debugger hears of that only in the top frame's process.
   else if (!before || now.timer > before.timer + 1 || window !== top) await delay();
+  if (!leavesHeld) await heldTasksRun();
   markTurn();
 }
 

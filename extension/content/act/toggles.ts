@@ -3,6 +3,7 @@ import type { Aim, AimParams, InputRequests, Obstacle, Toggle } from "../../../s
 import type { Handlers } from "../../../shared/protocol/peer.ts";
 import { soleOf } from "../../../shared/sole.ts";
 import type { Found } from "../locate/found.ts";
+import { heldTasksRun } from "../queued-tasks.ts";
 import { closest, contains, queryAll } from "../tree/composed.ts";
 import { look } from "../tree/look.ts";
 import { isControl, roleOf } from "../tree/roles.ts";
@@ -69,6 +70,7 @@ export async function aimAtToggle(
 export const toggled: Handlers<InputRequests>["toggled"] = async ({ toggle, wanted, maxMs }, signal) => {
   const element = present.found?.element;
   if (!element) return null;
+  await heldTasksRun();
   const isSo = await comesTrue(
     () => !element.isConnected || look(() => stateOf(element, toggle)) === wanted,
     maxMs,

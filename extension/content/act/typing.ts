@@ -22,7 +22,7 @@ import { setPicker } from "./picker.ts";
 import { present } from "./present.ts";
 import { isTerminal, relayText } from "./relaying.ts";
 import { anySpotOn, type Spot } from "./surface.ts";
-import { comesTrue, delay, messagesDelivered, pageTurn } from "./timing.ts";
+import { comesTrue, delay, pageTurn } from "./timing.ts";
 import { Typist } from "./typist.ts";
 import { watchPage } from "./watch.ts";
 
@@ -110,18 +110,18 @@ function isOrdinary(element: Element): element is Native {
 }
 
 export async function fill(
-  { text, clear, isHeard, next }: ParamsOf<InputElementRequests, "fill">,
+  { text, clear, next }: ParamsOf<InputElementRequests, "fill">,
   found: Found,
 ): Promise<{ readBack?: ReadBack; hasChangedPage?: boolean }> {
   const { element: field, signal } = found;
   // The input so far may all have been by script.
   if (!navigator.userActivation.hasBeenActive) return {};
-  if (!look(() => isOrdinary(field) && (clear || field.value === "")) || !isNative(field)) return {};
-  if ("obstacle" in (await approach(field, found, { attempt: 0 }, spotOnField))) return {};
+  // A field that must be scrolled to may get its listeners as it comes into view.
+  const isReady = look(() => isOrdinary(field) && (clear || field.value === "") && spotOnField(field));
+  if (!isReady || !isNative(field)) return {};
   typist = look(() => new Typist(found, field, true));
   watchPage();
   if (!typist.focus() || !found.stillMatches() || !typist.insert(text)) return {};
-  if (isHeard) await messagesDelivered();
   await pageTurn({ handlersAreOver: true });
   const readBack = await readBackAtRest(text, signal);
   lookAheadTo(next);

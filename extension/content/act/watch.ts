@@ -13,6 +13,7 @@ import { markTurn, pageTurn } from "./timing.ts";
 
 const LIVE = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
 const WATCH_MS = 6000;
+/** Past this many changes, as many again are kept of those that may show an alert. */
 const MAX_NOTED = 200;
 const MAX_ALERT = 300;
 const ROUTE_MS = 1000;
@@ -46,8 +47,22 @@ interface Seen {
 let seen: Seen | undefined;
 let expiry: ReturnType<typeof setTimeout> | undefined;
 
+/** Quicker than `regionsTouchedBy`, for a page that changes a great deal. */
+function isNearRegion({ target, addedNodes }: MutationRecord): boolean {
+  const hasRegion = (node: Node): unknown =>
+    node instanceof Element && (node.matches(LIVE) || node.querySelector(LIVE));
+  return (
+    Boolean((target instanceof Element ? target : target.parentElement)?.closest(LIVE)) ||
+    [...addedNodes].some(hasRegion)
+  );
+}
+
 const observer = new MutationObserver((records) => {
-  seen?.changes.push(...records.slice(0, MAX_NOTED - seen.changes.length));
+  const changes = seen?.changes ?? [];
+  for (const record of records) {
+    if (changes.length >= 2 * MAX_NOTED) return;
+    if (changes.length < MAX_NOTED || isNearRegion(record)) changes.push(record);
+  }
 });
 
 function noteInvalid({ target }: Event): void {
@@ -102,11 +117,14 @@ async function viewDrawn(signal: AbortSignal): Promise<void> {
   for (let renders = 0; renders < MAX_RENDERS && (await nextChange(signal, STILL_MS)); renders++) await nextFrame();
 }
 
-export async function aftermath(newRoute: boolean, signal: AbortSignal): Promise<Aftermath> {
+export async function aftermath(
+  { newRoute, leavesHeld }: { newRoute: boolean; leavesHeld: boolean },
+  signal: AbortSignal,
+): Promise<Aftermath> {
   const handlersAreOver = present.guard?.isOver ?? true;
   present.guard?.claim(signal);
   await present.guard?.arrival;
-  await pageTurn({ handlersAreOver });
+  await pageTurn({ handlersAreOver, leavesHeld });
   if (newRoute) await viewDrawn(signal);
   return present.watch?.report() ?? { alert: look(() => textOf(queryAll("[role=alert]"))), isLeaving: false };
 }

@@ -2,7 +2,7 @@
 import type { LocateRequests, PagePoint, Point, Query } from "../../../shared/protocol/page.ts";
 import type { Handlers } from "../../../shared/protocol/peer.ts";
 import type { Ref } from "../../../shared/verbs/target.ts";
-import { documentParsed, nextChange, onceParsed } from "../changes.ts";
+import { nextChange, onceParsed, pageReady } from "../changes.ts";
 import { askForFrames } from "../drawing.ts";
 import { runElementMethod } from "../methods.ts";
 import { elementAt } from "../tree/composed.ts";
@@ -30,7 +30,7 @@ function findNow(query: Query, chosen?: Pick<Ref, "uid" | "path">): Located | un
 
 export const locateHandlers: Handlers<LocateRequests> = {
   on_target: async ({ query, method, params, chosen }, signal) => {
-    await documentParsed(signal);
+    await pageReady(signal);
     const found = (!chosen && foundAhead(query)) || look(() => findNow(query, chosen));
     return found ? { result: await runElementMethod(method, params, { ...found, signal }) } : null;
   },

@@ -2,7 +2,7 @@ import { type Action, fail } from "../chain/action.ts";
 import { requireOrigin } from "../consent/origins.ts";
 import { sendRaw } from "../debugger/connection.ts";
 import { dialogOpened, forgetDialog, openDialog } from "../debugger/dialogs.ts";
-import { topFrame } from "../page/frames.ts";
+import { callFrame, topFrame } from "../page/frames.ts";
 import { fillSecrets } from "../secrets/destinations.ts";
 import { Signal } from "../signal.ts";
 import { addressOf } from "../tabs/describe-tab.ts";
@@ -29,5 +29,8 @@ export async function answerDialog(action: Action, accept: boolean, given: strin
   action.prove();
   forgetDialog(tab);
   await sendRaw(tab, "Page.handleJavaScriptDialog", { accept, promptText });
-  action.effects.follow(await topFrame(call, tab), true);
+  const frame = await topFrame(call, tab);
+  // It is not awaited, since the page may go straight on to another dialog.
+  callFrame(call, frame, "end_unused_guard", {}).catch(() => undefined);
+  action.effects.follow(frame, true);
 }

@@ -1,7 +1,7 @@
-// Whether a page listens to keys or to edits. Asking costs a trip, so an answer is kept while nothing can have changed.
+// Whether a page is deaf to typing. Asking costs a trip, so an answer is kept while nothing can have changed.
 import { perOwner } from "../../../shared/per-owner.ts";
 import { requireOrigin } from "../consent/origins.ts";
-import { type Hearing, hearingOf } from "../debugger/listeners.ts";
+import { listensToTyping } from "../debugger/listeners.ts";
 import type { Frame } from "../page/frames.ts";
 import type { Call } from "../sessions/session.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
@@ -9,24 +9,23 @@ import type { OwnedTab } from "../tabs/owned-tabs.ts";
 /** An answer serves only an action that follows at once. */
 const KEPT_MS = 5;
 
-const knownIn = perOwner((_frame: Frame): { hearing: Hearing; until: number } => ({ hearing: "keys", until: 0 }));
-/** Keys suit any page, so a site that has listened to them once is not asked again. */
-const keyedSitesIn = perOwner((_tab: OwnedTab) => new Set<string>());
+const deafUntil = new WeakMap<Frame, number>();
+/** Keys suit any page, so a site that has listened once is not asked again. */
+const listeningSitesIn = perOwner((_tab: OwnedTab) => new Set<string>());
 
-export async function hearingNow(call: Call, frame: Frame): Promise<Hearing> {
-  const { tab, origin, parent } = frame;
-  if (parent || keyedSitesIn(tab).has(origin)) return "keys";
-  const known = knownIn(frame);
-  const isFresh = performance.now() < known.until;
-  known.until = 0;
-  if (isFresh) return known.hearing;
+export async function isDeaf(call: Call, frame: Frame): Promise<boolean> {
+  const { tab, origin } = frame;
+  if (listeningSitesIn(tab).has(origin)) return false;
+  const isKnown = performance.now() < (deafUntil.get(frame) ?? 0);
+  deafUntil.delete(frame);
+  if (isKnown) return true;
   await requireOrigin(call, origin);
-  const hearing = await hearingOf(frame);
-  if (hearing === "keys") keyedSitesIn(tab).add(origin);
-  return hearing;
+  const listens = await listensToTyping(frame);
+  if (listens) listeningSitesIn(tab).add(origin);
+  return !listens;
 }
 
 /** For the next action, from one that left the page as it was. */
-export function keepHearing(frame: Frame, hearing: Hearing): void {
-  Object.assign(knownIn(frame), { hearing, until: performance.now() + KEPT_MS });
+export function noteStillDeaf(frame: Frame): void {
+  deafUntil.set(frame, performance.now() + KEPT_MS);
 }

@@ -1,5 +1,5 @@
-// Typing on a page that listens to no key. It cannot tell keys from text that is inserted in the page itself, which
-// gives it the same trusted input event in one trip, and cannot go astray.
+// Typing on a page that listens to no key, edit or move of the focus. It cannot tell keys from text that is inserted in
+// the page itself, which takes one trip and cannot go astray.
 import type { ReadBack } from "../../../shared/protocol/input.ts";
 import { hasPlaceholder } from "../../../shared/secrets/placeholder.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
@@ -7,7 +7,7 @@ import type { Action } from "../chain/action.ts";
 import { hasHadInput } from "../chain/effects.ts";
 import { isPaced } from "../input/pace.ts";
 import { callElement, topFrame } from "../page/frames.ts";
-import { hearingNow, keepHearing } from "./hearing.ts";
+import { isDeaf, noteStillDeaf } from "./hearing.ts";
 import { noteReadied } from "./ready.ts";
 
 const PLAIN_TEXT = /^\P{Cc}{1,1000}$/u;
@@ -22,10 +22,9 @@ export async function fillPlainly(
   if (isPaced(action) || action.input !== "none" || !PLAIN_TEXT.test(text) || hasPlaceholder(text)) return undefined;
   const frame = await topFrame(action.call, action.tab);
   // Only real input lets a page warn of unsaved work, so a document's first typing uses keys.
-  const hearing = hasHadInput(frame) ? await hearingNow(action.call, frame) : "keys";
-  if (hearing === "keys" || frame.closed.aborted) return undefined;
+  if (!hasHadInput(frame) || !(await isDeaf(action.call, frame)) || frame.closed.aborted) return undefined;
   action.input = "sent";
-  const params = { text, clear, isHeard: hearing === "input", next: action.next()?.target };
+  const params = { text, clear, next: action.next()?.target };
   const request = { query: { target, forInput: true }, method: "fill", params } as const;
   const result = (await callElement(action.call, frame, request))?.result;
   if (!result || "obstacle" in result || !result.readBack) {
@@ -34,6 +33,6 @@ export async function fillPlainly(
   }
   noteReadied(action, { frame, result }, { isFirst: true });
   action.effects.follow(frame, false);
-  if (!result.hasChangedPage) keepHearing(frame, hearing);
+  if (!result.hasChangedPage) noteStillDeaf(frame);
   return result.readBack;
 }

@@ -5,7 +5,6 @@ import type { ActionInput } from "../../../shared/verbs/acting.ts";
 import { type Action, fail } from "../chain/action.ts";
 import { callFrame, type Frame } from "../page/frames.ts";
 import { chooseInDropdown } from "./dropdown.ts";
-import { hearingNow } from "./hearing.ts";
 import { onElement, whenReady } from "./ready.ts";
 import { typeInto } from "./typing.ts";
 
@@ -16,9 +15,7 @@ function choicesIn({ label, value }: ActionInput<"select">): Choice[] {
   return [label ?? value ?? []].flat().map((wanted) => ({ by: label === undefined ? "value" : "label", wanted }));
 }
 
-/** Waiting for a page's reply to the change is free unless Chrome is holding its tasks, and needless if it is deaf. */
-async function commitChoice(action: Action, frame: Frame, isWaitCostly: boolean): Promise<void> {
-  const isHeard = !isWaitCostly || (await hearingNow(action.call, frame)) !== "nothing";
+async function commitChoice(action: Action, frame: Frame): Promise<void> {
   action.input = "sent";
   action.facts.synthetic = true;
   // The page's own handler may open a dialog or leave, so word of the change comes ahead of it.
@@ -26,7 +23,7 @@ async function commitChoice(action: Action, frame: Frame, isWaitCostly: boolean)
     (arrival) => arrival === "hit" && action.prove(),
     () => undefined,
   );
-  const answer = callFrame(action.call, frame, "commit_choice", { isHeard });
+  const answer = callFrame(action.call, frame, "commit_choice", {});
   action.effects.follow(frame, true);
   const { problem } = await answer;
   if (problem) fail("rejected", problem);
@@ -39,7 +36,7 @@ export async function select(action: Action, input: ActionInput<"select">): Prom
   const { frame, result } = await whenReady(action, (approach) =>
     onElement(action, target, "choose", { ...approach, choices }),
   );
-  if (result.kind === "native") await commitChoice(action, frame, result.isWaitCostly);
+  if (result.kind === "native") await commitChoice(action, frame);
   else if (result.kind === "suggesting") await typeInto(action, target, result.text, true);
   else await chooseInDropdown(action, target, choices);
 }

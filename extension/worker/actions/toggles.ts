@@ -1,4 +1,5 @@
 // Clicks whose proof is a state: `check`, `expand`, and a box that is pressed through its label.
+import { originOf } from "../../../shared/origin.ts";
 import type { Aim, Toggle } from "../../../shared/protocol/input.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import { type Action, fail } from "../chain/action.ts";
@@ -19,9 +20,11 @@ export async function confirmToggle(
   // A page may show the new state at once, and take it back when its server refuses.
   await action.effects.settle(false);
   action.allow(STATE_MS);
-  const seen = await callFrame(action.call, frame, "toggled", { toggle, wanted, maxMs: STATE_MS });
+  const { hasCommitted, url } = action.effects;
+  const isReloaded = hasCommitted && originOf(url) === frame.origin;
+  const seen = isReloaded ? null : await callFrame(action.call, frame, "toggled", { toggle, wanted, maxMs: STATE_MS });
   if (seen === null) {
-    // A re-render has replaced it, or the new state has taken it off the page.
+    // A re-render or a new page has replaced it, or the new state has taken it off the page.
     const again = await onElement(action, target, "toggle_state", { toggle, wanted }, { waitMs: 0, allowInert: true });
     if ("miss" in again) return action.note("it has gone, so its new state could not be read");
     if ("isSo" in again.result && again.result.isSo) return;

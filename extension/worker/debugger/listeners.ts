@@ -1,12 +1,11 @@
-// What a page would hear of typing. Only the debugger can list a page's listeners.
+// Whether a page would hear of typing. Only the debugger can list a page's listeners.
 import { z } from "zod";
 import { perOwner } from "../../../shared/per-owner.ts";
 import type { Frame } from "../page/frames.ts";
 import { sendRaw } from "./connection.ts";
 
-/** A mask may wait for the focus before it listens. */
-const KEY_EVENTS = new Set(["keydown", "keypress", "keyup", "beforeinput", "textInput", "focus", "focusin"]);
-const EDIT_EVENTS = new Set(["input", "change", "select", "selectionchange", "blur", "focusout"]);
+/** Those of the focus count too: a mask may wait for it, and leaving a field may load a page or open a dialog. */
+const TYPING_EVENT = /^(key(down|press|up)|(before)?input|textInput|change|select(ionchange)?|focus(in|out)?|blur)$/;
 
 const evaluated = z.object({ result: z.object({ objectId: z.string() }) });
 const listed = z.object({ listeners: z.array(z.object({ type: z.string() })) });
@@ -17,20 +16,16 @@ const rootsOf = perOwner(({ tab }: Frame): Promise<string[]> => {
   return Promise.all(["window", "document"].map(idOf));
 });
 
-/** `input` is a page that hears of a field's new text, but of no key. */
-export type Hearing = "keys" | "input" | "nothing";
-
-/** For a tab's top document, outside shadow roots. A page that cannot be asked is taken to listen to keys. */
-export async function hearingOf(frame: Frame): Promise<Hearing> {
+/** For a tab's top document, outside shadow roots. A page that cannot be asked is taken to listen. */
+export async function listensToTyping(frame: Frame): Promise<boolean> {
   async function typesAt(objectId: string): Promise<string[]> {
     const answer = await sendRaw(frame.tab, "DOMDebugger.getEventListeners", { objectId, depth: -1 });
     return listed.parse(answer).listeners.map(({ type }) => type);
   }
   try {
     const types = (await Promise.all((await rootsOf(frame)).map(typesAt))).flat();
-    if (types.some((type) => KEY_EVENTS.has(type))) return "keys";
-    return types.some((type) => EDIT_EVENTS.has(type)) ? "input" : "nothing";
+    return types.some((type) => TYPING_EVENT.test(type));
   } catch {
-    return "keys";
+    return true;
   }
 }
