@@ -63,6 +63,34 @@ describe("a target that breaks between resolve and press", () => {
   });
 });
 
+describe("a cell that its press turns into an editor", () => {
+  const EDIT = `cell.innerHTML = '<input style="width:100%" value="' + cell.textContent + '">'; cell.firstChild.focus()`;
+  const grid = (onPress: string, beside = '<div role="gridcell" id="city">Oslo</div>') =>
+    open(`<div role="grid"><div role="row"><div role="gridcell" id="cell">Ann</div>${beside}</div>
+      <div role="row"><div role="gridcell">Cy</div><div role="gridcell">Edit</div></div></div>
+      <script>cell.onmousedown = (event) => { event.preventDefault(); ${onPress} }</script>`);
+
+  test.each([
+    ["among others", EDIT, undefined, "Ann"],
+    ["alone in its row", EDIT, "", "Ann"],
+    ["though its editor has the text in another form", `${EDIT}; cell.firstChild.value = "ann"`, undefined, "ann"],
+  ])("is clicked %s", async (_where, onPress, beside, value) => {
+    const inPage = await grid(onPress, beside);
+    expect(await act(`click('text"Ann"')`)).toMatchObject({ outcome: "ok" });
+    expect(await inPage("[hits, document.activeElement.value]")).toEqual([["cell"], value]);
+  });
+
+  test.each([
+    ["its neighbour", `city.textContent = "Rome"; ${EDIT}`, undefined],
+    ["its own text", `cell.textContent = "Bob"; ${EDIT}`, ""],
+    ["its own text, beside what all rows say,", `cell.textContent = "Bob"; ${EDIT}`, '<div role="gridcell">Edit</div>'],
+  ])("takes no click if %s shows that the row was recycled", async (_what, onPress, beside) => {
+    const inPage = await grid(onPress, beside);
+    expect(await act(`click('text"Ann"')`)).toMatchObject({ outcome: "unknown" });
+    expect(await inPage("hits")).toEqual([]);
+  });
+});
+
 test("a button that moves when the field before it loses the focus is still clicked", async () => {
   const inPage = await open(`<label>Email <input id="email"></label><p id="hint"></p><button id="send">Send</button>
     <script>email.onblur = () => (hint.style.height = "120px")</script>`);

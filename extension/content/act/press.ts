@@ -11,6 +11,7 @@ import { roleOf } from "../tree/roles.ts";
 import { isHidden, isShown } from "../tree/visibility.ts";
 import { approach, disabledObstacle } from "./approach.ts";
 import { Guard, swallow } from "./guard.ts";
+import { watchForEditor } from "./in-place.ts";
 import { present } from "./present.ts";
 import { anySpotOn, hitAt, reaches, type Spot, spotOn } from "./surface.ts";
 
@@ -63,7 +64,10 @@ function guardPress(pressed: Pressed, { surface, point }: Spot, gesture: Gesture
   const { element, stillMatches } = pressed;
   const guard = new Guard();
   const wanted = gesture === "double_click" ? 2 : 1;
-  const sufficed = pressSufficed(pressed);
+  const mayOpenEditor = !ACTS_ON_CLICK.test(roleOf(element) ?? "");
+  let hasOpenedEditor = (): boolean => false;
+  const isSame = (): boolean => stillMatches() || hasOpenedEditor();
+  const sufficed = pressSufficed({ element, stillMatches: isSame });
   let [downs, ups] = [0, 0];
   let isSwallowing = false;
   /** Once the release has reached it too, whatever becomes of it is the page's answer. */
@@ -87,13 +91,17 @@ function guardPress(pressed: Pressed, { surface, point }: Spot, gesture: Gesture
     if (isSwallowing) return;
     isSwallowing = !look(() => landsOn(event, (hit) => reaches(element, surface, hit)) && isRight());
     guard.verdict = isSwallowing && isFirst ? "swallowed" : "lost";
-    if (isSwallowing || (gesture !== "down" && event.button === 0)) return;
+    if (isSwallowing) return;
+    if (gesture !== "down" && event.button === 0) {
+      if (isFirst && mayOpenEditor) hasOpenedEditor = recheck(() => watchForEditor(element));
+      return;
+    }
     guard.verdict = "hit";
     guard.conclude();
     if (event.button !== 0) keepBrowserOut();
   });
   const isStillOnIt = (event: MouseEvent): boolean =>
-    look(() => landsOn(event, (hit) => contains(surface, hit)) && (downs > 1 || stillMatches()));
+    look(() => landsOn(event, (hit) => contains(surface, hit)) && (downs > 1 || isSame()));
   guard.on(["pointerup"], (event) => {
     if (++ups < wanted) return;
     wasReleasedOnIt = !isSwallowing && isStillOnIt(event);
