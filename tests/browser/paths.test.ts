@@ -319,6 +319,21 @@ describe("frames", () => {
     for (const { path, uid } of refs) expect(await uidOf(path)).toBe(uid);
   });
 
+  test("a path is told from a twin that lies deeper, in its own frame or another", async () => {
+    await stage.show(
+      frame("A", DELETE) +
+        frame("B", DELETE + frame("A", DELETE)) +
+        frame("C", DELETE) +
+        frame("D", DELETE + frame("E", DELETE)),
+    );
+    const refs = await stage.search({ like: "delete", in_view: false });
+    expect(refs).toHaveLength(6);
+    expect(refs.map(({ path }) => path)).toEqual(
+      expect.arrayContaining(['iframe"C"/button"Delete"', 'iframe"D"/button"Delete"[0]']),
+    );
+    for (const { path, uid } of refs) expect(await uidOf(path)).toBe(uid);
+  });
+
   test("a frame passes on that it is hidden, out of view or inert", async () => {
     await stage.show(
       `${frame("A", DELETE, { more: "hidden" })}${SPACER}${frame("B", DELETE)}<div inert>${frame("C", DELETE)}</div>`,

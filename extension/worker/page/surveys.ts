@@ -1,15 +1,15 @@
 // Asks every frame about a target, and weighs the answers together.
 import { ANCHOR_KEYS, type AnchorKey } from "../../../shared/locate/anchors.ts";
-import { isUid } from "../../../shared/locate/path.ts";
+import { isUid, parsePath } from "../../../shared/locate/path.ts";
 import { choose, filtersOf, rank } from "../../../shared/locate/verdict.ts";
 import type { Entry, LocateRequests, Omitted, Query, RefMatch, Survey } from "../../../shared/protocol/page.ts";
 import type { ParamsOf } from "../../../shared/protocol/peer.ts";
 import type { Ref } from "../../../shared/verbs/target.ts";
-import { requireOrigin } from "../consent/origins.ts";
+import { isOriginAllowed, requireOrigin } from "../consent/origins.ts";
 import type { Call } from "../sessions/session.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
 import { callFrame, callFrameUnasked, type Frame, topFrame } from "./frames.ts";
-import { flatten, omittedIn, type Visit, walkFrames } from "./walk.ts";
+import { flatten, newPlacer, omittedIn, type Placer, type Visit, walkFrames } from "./walk.ts";
 
 export type PlacedMatch = RefMatch & { frame: Frame; entry?: Entry };
 type Options = Omit<ParamsOf<LocateRequests, "survey">, "query">;
@@ -43,10 +43,21 @@ function combine(root: Visit<Survey>): PageSurvey {
   };
 }
 
-export async function surveyPage(call: Call, tab: OwnedTab, query: Query, options: Options): Promise<PageSurvey> {
+export async function surveyPage(
+  call: Call,
+  tab: OwnedTab,
+  query: Query,
+  options: Options,
+  { mayAsk, placer }: { mayAsk?: (frame: Frame) => boolean; placer?: Placer } = {},
+): Promise<PageSurvey> {
   const ask = (frame: Frame, entry?: Entry): Promise<Survey> =>
     callFrame(call, frame, "survey", { ...options, query: { ...query, entry } });
-  return combine(await walkFrames(call, { frame: await topFrame(call, tab) }, ask));
+  return combine(await walkFrames(call, { frame: await topFrame(call, tab) }, ask, mayAsk, placer));
+}
+
+/** The top document first, and the frame itself last. */
+function chainTo(frame: Frame): Frame[] {
+  return frame.parent ? [...chainTo(frame.parent), frame] : [frame];
 }
 
 /** An anchor that means nothing, or more than one thing, in the page as a whole. */
@@ -75,20 +86,39 @@ export async function openFrameWithTarget(call: Call, page: PageSurvey, query: Q
     const inside = combine(await walkFrames(call, visit, peek, () => true));
     const [match] = rank(inside.matches.filter(isBetter));
     if (!match) continue;
-    const chain: Frame[] = [];
-    for (let frame: Frame | undefined = match.frame; frame; frame = frame.parent) chain.unshift(frame);
-    for (const { origin } of chain) await requireOrigin(call, origin);
+    for (const { origin } of chainTo(match.frame)) await requireOrigin(call, origin);
     return true;
   }
   return false;
 }
 
+/**
+ * Each document writes a part of a path that is unique in itself, and an `iframe` segment leads one level down.
+ * So a path with one for each level can have a twin only deeper still, by way of a frame that it leaves out.
+ */
+function framesWithRoomForTwin({ visits }: PageSurvey, { frame, ref }: PlacedMatch): Frame[] {
+  const read = visits.flatMap((visit) => (visit.answer ? visit.frame : []));
+  if (read.length === 1 || isUid(ref.path)) return [];
+  const levels = chainTo(frame).length;
+  const steps = parsePath(ref.path).slice(0, -1);
+  const namesEachLevel = steps.filter(({ role }) => role === "iframe").length === levels - 1;
+  return namesEachLevel ? read.filter((other) => chainTo(other).length > levels) : read;
+}
+
 /** A document writes a path that is unique in itself, but a frame inside it may hold a twin. */
-export async function distinctRef(call: Call, page: PageSurvey, match: PlacedMatch): Promise<Ref> {
+export async function distinctRef(
+  call: Call,
+  page: PageSurvey,
+  match: PlacedMatch,
+  placer = newPlacer(call),
+): Promise<Ref> {
   const ref = { ...match.ref, score: match.score / 100 };
-  if (page.answers.length === 1 || isUid(ref.path)) return ref;
+  const suspects = framesWithRoomForTwin(page, match);
+  if (suspects.length === 0) return ref;
+  const onTheWay = new Set([match.frame, ...suspects].flatMap(chainTo).map(({ documentId }) => documentId));
+  const mayAsk = ({ documentId, origin }: Frame): boolean => onTheWay.has(documentId) && isOriginAllowed(call, origin);
   for (const path of ref.path.endsWith("]") ? [ref.path] : [ref.path, `${ref.path}[0]`]) {
-    const { matches } = await surveyPage(call, match.frame.tab, { target: path }, { limit: 2 });
+    const { matches } = await surveyPage(call, match.frame.tab, { target: path }, { limit: 2 }, { mayAsk, placer });
     const verdict = choose(matches, path, { allowInert: true });
     if ("winner" in verdict && verdict.winner.ref.uid === ref.uid) return { ...ref, path };
   }
@@ -96,7 +126,8 @@ export async function distinctRef(call: Call, page: PageSurvey, match: PlacedMat
 }
 
 export function distinctRefs(call: Call, page: PageSurvey, matches: PlacedMatch[]): Promise<Ref[]> {
-  return Promise.all(matches.map((match) => distinctRef(call, page, match)));
+  const placer = newPlacer(call);
+  return Promise.all(matches.map((match) => distinctRef(call, page, match, placer)));
 }
 
 export function uidIn({ target }: Query): string | undefined {

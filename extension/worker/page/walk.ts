@@ -1,6 +1,6 @@
 // Puts one question to a page and the visible frames in it, telling each frame where it stands.
 import { atPlace } from "../../../shared/locate/frame-place.ts";
-import type { ChildFrame, Entry, Omitted } from "../../../shared/protocol/page.ts";
+import type { ChildFrame, Entry, FramePlace, Omitted } from "../../../shared/protocol/page.ts";
 import { isOriginAllowed } from "../consent/origins.ts";
 import type { Call } from "../sessions/session.ts";
 import { callFrameUnasked, childrenOf, type Frame, type FrameDetails, frameDetailsOf, isNavigated } from "./frames.ts";
@@ -16,6 +16,9 @@ export interface Visit<Answer> {
 
 export type Question<Answer> = (frame: Frame, entry: Entry | undefined) => Promise<Answer>;
 
+type PlacedFrame = { frame: Frame; place: FramePlace };
+export type Placer = (parent: Frame) => Promise<PlacedFrame[]>;
+
 const MAX_DEPTH = 8;
 const PLACE_TIMEOUT_MS = 2000;
 
@@ -25,21 +28,25 @@ function unlessNavigated(error: unknown): undefined {
   return undefined;
 }
 
-async function pair(
-  call: Call,
-  parent: Frame,
-  wanted: ChildFrame[],
-  details: FrameDetails[],
-): Promise<(Frame | undefined)[]> {
+async function placeChildren(call: Call, parent: Frame, details: FrameDetails[]): Promise<PlacedFrame[]> {
   const brief = { ...call, signal: AbortSignal.any([call.signal, AbortSignal.timeout(PLACE_TIMEOUT_MS)]) };
   const asking = (await childrenOf(call, parent, details)).map(async (frame) => ({
     frame,
     place: await callFrameUnasked(brief, frame, "frame_place", {}),
   }));
-  const placed = (await Promise.allSettled(asking)).flatMap((asked) =>
-    asked.status === "fulfilled" ? asked.value : [],
-  );
-  return wanted.map(({ place }) => atPlace(placed, place)?.frame);
+  return (await Promise.allSettled(asking)).flatMap((asked) => (asked.status === "fulfilled" ? asked.value : []));
+}
+
+/** Asks each frame for its place once. Places shift, so only walks of one tab that run together may share it. */
+export function newPlacer(call: Call): Placer {
+  let details: Promise<FrameDetails[]> | undefined;
+  const known = new Map<string, Promise<PlacedFrame[]>>();
+  return (parent) => {
+    details ??= frameDetailsOf(parent.tab);
+    const placed = known.get(parent.documentId) ?? details.then((all) => placeChildren(call, parent, all));
+    known.set(parent.documentId, placed);
+    return placed;
+  };
 }
 
 /** `mayAsk` says which frames below the first are asked; by default, those already allowed. */
@@ -48,18 +55,17 @@ export async function walkFrames<Answer extends { frames: ChildFrame[] }>(
   first: Pick<Visit<Answer>, "frame" | "entry">,
   ask: Question<Answer>,
   mayAsk = (frame: Frame): boolean => isOriginAllowed(call, frame.origin),
+  placer = newPlacer(call),
 ): Promise<Visit<Answer>> {
-  let details: Promise<FrameDetails[]> | undefined;
-
   async function visit(frame: Frame, entry: Entry | undefined, depth: number): Promise<Visit<Answer>> {
     if (depth > 0 && !mayAsk(frame)) return { frame, entry, children: [] };
     const answer = await ask(frame, entry);
     if (answer.frames.length === 0 || depth === MAX_DEPTH) return { frame, entry, answer, children: [] };
-    details ??= frameDetailsOf(frame.tab);
-    const frames = await pair(call, frame, answer.frames, await details);
-    const visiting = frames.map(
-      (child, at) => child && visit(child, answer.frames[at]?.entry, depth + 1).catch(unlessNavigated),
-    );
+    const placed = await placer(frame);
+    const visiting = answer.frames.map((wanted) => {
+      const child = atPlace(placed, wanted.place)?.frame;
+      return child && visit(child, wanted.entry, depth + 1).catch(unlessNavigated);
+    });
     return { frame, entry, answer, children: await Promise.all(visiting) };
   }
 
