@@ -44,7 +44,9 @@ function plainMatches({ by, wanted }: Choice, isEligible: (element: Element) => 
   const likely = by === "value" ? queryAll("[data-value]") : queryAll(MAYBE_OPTIONS).filter(mayShowIt);
   const textOf = by === "value" ? dataValueOf : (element: Element) => firstLine(element, true);
   const matches = amongOptions(likely.filter(isShown).filter(isEligible), wanted, textOf);
-  const innermost = matches.filter((match) => !matches.some((inner) => inner !== match && contains(match, inner)));
+  // A grid may show the text in hundreds of cells, which are too many to compare in pairs.
+  const outer = new Set(matches.flatMap(ancestorsOf));
+  const innermost = matches.filter((match) => !outer.has(match));
   return by === "value" ? innermost : innermost.filter(isWholeLine);
 }
 
