@@ -61,6 +61,45 @@ describe("filters", () => {
     expect(await stage.names({ role: "link", like: "fountian" })).toEqual(["Fountain"]);
   });
 
+  describe.each([10, 100, 600])("among %i others", (count) => {
+    const others = `<style>.icon { display: inline-block; width: 20px; height: 20px } .drawn::before { content: "Settings" }
+      </style>${'<a href="#">other</a> '.repeat(count)}`;
+    const icon = (attributes: string, inside = "<span hidden>Open menu</span>") =>
+      `<a href=#icon ${attributes}>${inside}</a>`;
+    const TOOLTIP = "class=icon data-tooltip=Settings";
+    const SQUEEZED = "position:absolute;width:1px;height:1px;overflow:hidden";
+    const putOff = (html: string) => `${SPACER.repeat(3)}<div style="content-visibility:auto">${html}</div>`;
+
+    test.each([
+      ["its tooltip", icon(TOOLTIP)],
+      ["what a style sheet draws", icon('class="icon drawn"')],
+      ["its tooltip, over invisible text", icon(TOOLTIP, '<b style="visibility:hidden"><i>Open menu</i></b>')],
+      ["its tooltip, over text for nobody", icon(TOOLTIP, `<b aria-hidden=true style="${SQUEEZED}"><i>Open</i></b>`)],
+      ["its tooltip, in a section that is not drawn yet", putOff(icon(TOOLTIP))],
+    ])("a link that is named by %s is found, and ties with a twin", async (_, html) => {
+      await stage.show(others + html);
+      expect(await stage.read('link"Settings"', "text")).not.toBe("not_found");
+      await stage.show(`<a href=#text>Settings</a>${others}${html}`);
+      expect(await stage.read('link"Settings"')).toBe("ambiguous");
+      expect(await stage.names({ role: "link", like: "settings" })).toEqual(["Settings", "Settings"]);
+    });
+
+    test("a link becomes a twin when a style hides its text", async () => {
+      await stage.show(`<a href=#text>Settings</a>${others}${icon(TOOLTIP, "<span id=words>Open menu</span>")}`);
+      expect(await stage.read('link"Settings"')).toBe('link"Settings"');
+      await stage.inPage('document.styleSheets[0].insertRule("#words { display: none }")');
+      expect(await stage.read('link"Settings"')).toBe("ambiguous");
+    });
+
+    test("a link answers to the case in which it is drawn", async () => {
+      const link = (transform: string, text: string) => `<a href=# style="text-transform:${transform}">${text}</a> `;
+      await stage.show(link("uppercase", "Pricing") + link("uppercase", "Größe") + link("capitalize", "éco") + others);
+      for (const [drawn, name] of Object.entries({ PRICING: "Pricing", GRÖSSE: "Größe", Éco: "éco" })) {
+        expect(await stage.read(`link"${drawn}"`)).toBe(`link"${name}"`);
+      }
+    });
+  });
+
   test("role takes a list, and covers the kinds that a person does not tell apart", async () => {
     await stage.show(
       "<a href=#>A</a><button>B</button><input type=search aria-label=C><input type=number aria-label=D>",

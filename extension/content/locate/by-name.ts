@@ -9,6 +9,7 @@ import { perMarkup } from "../tree/markup.ts";
 import { nameOf, otherNamesOf } from "../tree/names.ts";
 import { hasRole, mightHaveRole } from "../tree/roles.ts";
 import { READABLE, textPieces } from "../tree/text.ts";
+import { mayGoByIcon, wrappersIn } from "./unseen-words.ts";
 
 const FIELDS = `${ANY_FIELD},[role=checkbox],[role=radio],[role=switch],[role=slider],[role=listbox],[role=spinbutton]`;
 const LABELLED = "[aria-label],[aria-labelledby]";
@@ -51,9 +52,25 @@ const rawTextsOf = perMarkup((roleList: string): string[] => {
   return mightHaveRole(roleList).map((element) => {
     const text = elsewhere.has(element) ? "" : element.textContent.trim();
     // An icon has no words, and is named by its tooltip.
-    return text.length < 3 && !READABLE.test(text) ? "" : text;
+    return READABLE.test(text) ? text : "";
   });
 }, isFoundByMarkup);
+
+const wrappersOf = perMarkup((roleList: string): Element[][] => {
+  const raws = rawTextsOf(roleList);
+  return mightHaveRole(roleList).map((element, index) => (raws[index] ? wrappersIn(element) : []));
+}, isFoundByMarkup);
+
+/** For each element that might have the roles, whether its raw text may say nothing of its name just now. */
+const unsievedOf = perLook((roleList: string): boolean[] => {
+  const wrappers = wrappersOf(roleList);
+  return mightHaveRole(roleList).map((element, index) => mayGoByIcon(element, wrappers[index] ?? []));
+});
+
+/** The same for a text as it is written and as a style sheet may draw it, however its accents are stored. */
+function folded(text: string): string {
+  return text.toUpperCase().normalize("NFD");
+}
 
 function lettersOf(name: string): string {
   return name.replace(/[^\p{L}\p{N}]/gu, "");
@@ -68,6 +85,12 @@ function holdsInOrder(raw: string, letters: string): boolean {
   return true;
 }
 
+/** A test of raw texts. A long one is costly to fold, and nearly always passes as it is. */
+function mayHold(name: string): (raw: string) => boolean {
+  const [letters, foldedLetters] = [lettersOf(name), lettersOf(folded(name))];
+  return (raw) => holdsInOrder(raw, letters) || holdsInOrder(folded(raw), foldedLetters);
+}
+
 /** A bit for each kind of character in a text. A text that lacks one of a name's bits cannot hold that name. */
 function bitsOf(text: string): number {
   let bits = 0;
@@ -77,7 +100,7 @@ function bitsOf(text: string): number {
 
 const rawBitsOf = perMarkup(
   (roleList: string): number[] =>
-    rawTextsOf(roleList).map((raw) => (raw && raw.length < MAX_SIEVED ? bitsOf(raw) : ~0)),
+    rawTextsOf(roleList).map((raw) => (raw && raw.length < MAX_SIEVED ? bitsOf(folded(raw)) : ~0)),
   isFoundByMarkup,
 );
 
@@ -87,12 +110,13 @@ function withRawText(roles: readonly string[], test: (raw: string) => boolean, n
   const pool = mightHaveRole(roleList);
   const raws = rawTextsOf(roleList);
   const bits = needed === 0 ? [] : rawBitsOf(roleList);
+  const unsieved = unsievedOf(roleList);
   const found: Element[] = [];
   for (let index = 0; index < pool.length; index++) {
-    if (((bits[index] ?? ~0) & needed) !== needed) continue;
+    if (((bits[index] ?? ~0) & needed) !== needed && !unsieved[index]) continue;
     const element = pool[index];
     const raw = raws[index];
-    if (element && (!raw || test(raw))) found.push(element);
+    if (element && (!raw || unsieved[index] || test(raw))) found.push(element);
   }
   return found;
 }
@@ -122,13 +146,7 @@ export function mayBeCalled(roles: readonly string[], wanted: string): Element[]
   if (areRows && wanted !== "") return rowsThatMayBeCalled(roles, wanted);
   const all = mightHaveRole(roles.join(" "));
   if (wanted === "" || all.length <= TINY_POOL) return all;
-  const letters = lettersOf(wanted);
-  const isAscii = !/[^ -~]/.test(letters);
-  const mayHold = (raw: string): boolean => holdsInOrder(isAscii ? raw : raw.normalize(), letters);
-  const likely = withRawText(roles, mayHold, isAscii ? bitsOf(letters) : 0);
-  // A control whose text is all hidden is named by its icon or tooltip, which its text does not show.
-  const isFound = all.length > SMALL_POOL || likely.some((at) => hasRole(at, roles) && hasName(at, wanted));
-  return isFound ? likely : all;
+  return withRawText(roles, mayHold(wanted), bitsOf(lettersOf(folded(wanted))));
 }
 
 export function isSameName(name: string, wanted: string): boolean {

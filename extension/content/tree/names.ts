@@ -138,6 +138,11 @@ function lastResort(element: Element): string {
   return inner.map(hintOf).find(Boolean) ?? [element, ...inner].map(drawnText).find(Boolean) ?? iconNameOf(element);
 }
 
+/** Whether `lastResort` could find a name in its markup. It reads no style. */
+export function hasIconMarkup(element: Element): boolean {
+  return [element, ...queryAll("*", element)].some(hintOf) || iconNameOf(element) !== "";
+}
+
 function drawnText(element: Element): string {
   const drawn = ["::before", "::after"].map((part) => /^"(.*?)"/.exec(getComputedStyle(element, part).content)?.[1]);
   return normalize(drawn.join(" "));

@@ -20,7 +20,7 @@ function isInset(element: Element): boolean {
 }
 
 /** Text kept for screen readers alone is squeezed into a pixel, and a closed accordion to no height. */
-function isSqueezed(element: Element): boolean {
+export function isSqueezed(element: Element): boolean {
   const display = displayOf(element);
   const style = styleOf(element);
   if (display === "inline" || display === "contents" || style.overflowY === "visible") return false;

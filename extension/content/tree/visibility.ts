@@ -32,6 +32,11 @@ export function isRendered(element: Element): boolean {
   return parent ? isRendered(parent) : false;
 }
 
+/** Laid out, and not in a section that `content-visibility: auto` puts off. Unlike `isRendered`, it never makes work. */
+export function isDrawn(element: Element): boolean {
+  return element.checkVisibility({ contentVisibilityAuto: true });
+}
+
 /** Taken out of the flow, as a popup or a layer is. */
 export function floats(element: Element): boolean {
   return /^(absolute|fixed)$/.test(styleOf(element).position);
