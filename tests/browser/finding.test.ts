@@ -324,6 +324,13 @@ describe("what is hidden", () => {
     expect(await stage.read(`${role}"Agree"`)).toBe(`${role}"Agree"`);
   });
 
+  test("a twin in a section that is not drawn yet is seen at the first look", async () => {
+    const twin = '<a href=#twin data-tooltip=Save style="padding:9px"><i></i></a>';
+    await stage.show(`<a href=#>Save</a>${SPACER.repeat(3)}<div style="content-visibility:auto">${twin}</div>`);
+    await stage.inPage("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
+    expect(await stage.read('link"Save"')).toBe("ambiguous");
+  });
+
   test("an unseen checkbox in a card that is a radio is a control of its own", async () => {
     await stage.show("<div role=radio aria-checked=true>Post <label><input type=checkbox hidden>Wrap</label></div>");
     expect(await stage.names({ role: "checkbox" })).toEqual(["Wrap"]);

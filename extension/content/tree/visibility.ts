@@ -72,10 +72,16 @@ function stretchOf(element: Element): Element | null {
   return isStretched ? element.offsetParent : null;
 }
 
+/** In a section that is put off, Chrome may answer the first time with an empty box, and lay it out only then. */
+function ownBoxOf(element: Element): DOMRect {
+  const box = element.getBoundingClientRect();
+  return hasArea(box) || isDrawn(element) ? box : element.getBoundingClientRect();
+}
+
 /** An element with no box of its own, as with `display: contents`, has that of its contents. */
 export const boxOf: (node: Node) => DOMRect = perLook((node: Node): DOMRect => {
   if (!(node instanceof Element)) return rangeOver(node).getBoundingClientRect();
-  const own = node.getBoundingClientRect();
+  const own = ownBoxOf(node);
   if (hasArea(own)) return own;
   if (node instanceof HTMLAreaElement) return boxOfArea(node);
   // A box leaves out the stroke, which is all that there is of a level or upright line.
