@@ -36,6 +36,22 @@ describe("paths", () => {
     }
   });
 
+  test.each([
+    ["in one text", "Key 12 (old)"],
+    ["in many texts", "<b>K</b>ey <i>1</i>2<i hidden>3</i> (<b>old</b>)"],
+    ["in a shadow root", "<x-key><template shadowrootmode=closed>Key <slot></slot> (old)</template>12</x-key>"],
+  ])("a row is found by a name that is %s, and ties with its twin", async (_, name) => {
+    await stage.show(table([name], ["Key"], ["12 (old)"]));
+    expect(await stage.read('row"Key 12 (old)"')).toBe('row"Key 12 (old)"');
+    await stage.show(table([name], ["Key 12 (old)"]));
+    expect(await stage.read('row"Key 12 (old)"')).toBe("ambiguous");
+  });
+
+  test("a row answers to a heading that is partly a picture", async () => {
+    await stage.show("<ul><li>New<h3><img alt=Gold width=9 height=9> plan</h3><li>Old<h3>Free plan</h3></ul>");
+    expect(await stage.read('listitem"Gold plan"')).toBe('listitem"New"');
+  });
+
   test("an index counts from 0, among what is shown, within its parent segment", async () => {
     await stage.show(
       `<button hidden>A</button>${table(["<button>B</button><button>C</button>"], ["<button>D</button>"])}`,

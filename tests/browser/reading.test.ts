@@ -192,6 +192,16 @@ omitted: nothing`);
     expect(await stage.shown("snapshot({ limit: 1 })")).toContain("omitted: 4 overLimit");
   });
 
+  test("a section that is not drawn yet is counted by its markup, and listed once it is in view", async () => {
+    await stage.show(`<button>Top</button>${SPACER.repeat(3)}<div id=later style="content-visibility:auto">
+      <div style="display:contents"><button>End</button><button hidden>Spare</button></div></div>${SPACER}`);
+    expect(await stage.shown("snapshot({ in_view: true })")).toBe('button"Top" UID\nomitted: 2 offscreen');
+    expect(await stage.shown("snapshot({ limit: 1 })")).toContain("omitted: 2 overLimit");
+    expect(await stage.shown("snapshot()")).toBe('button"Top" UID\nbutton"End" UID\nomitted: nothing');
+    await stage.inPage("scrollTo(0, later.offsetTop - 100)");
+    expect(await stage.shown("snapshot({ in_view: true })")).toBe('button"End" UID\nomitted: 1 offscreen');
+  });
+
   test("a row that takes a click is listed though it holds no control", async () => {
     await stage.show(`<style>tr{cursor:pointer}</style>${table(["a1", "x"])}`);
     expect(await stage.shown("snapshot()")).toContain('row"a1" UID');

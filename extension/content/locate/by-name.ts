@@ -2,13 +2,14 @@
 import { ROW_ROLES } from "../../../shared/locate/roles.ts";
 import { wordsOf } from "../../../shared/locate/score.ts";
 import { bareLabel, clip, OUTLINE_LIMITS } from "../../../shared/locate/text.ts";
-import { hasShadowRoots, parentOf, queryAll, shadowHolders } from "../tree/composed.ts";
+import { hasShadowRoots, queryAll, shadowHolders, withAncestors } from "../tree/composed.ts";
 import { ANY_FIELD } from "../tree/declared-roles.ts";
 import { perLook } from "../tree/look.ts";
 import { perMarkup } from "../tree/markup.ts";
 import { nameOf, otherNamesOf } from "../tree/names.ts";
 import { hasRole, mightHaveRole } from "../tree/roles.ts";
-import { READABLE, textPieces } from "../tree/text.ts";
+import { READABLE } from "../tree/text.ts";
+import { holdersOfRowName } from "./row-text.ts";
 import { mayGoByIcon, wrappersIn } from "./unseen-words.ts";
 
 const FIELDS = `${ANY_FIELD},[role=checkbox],[role=radio],[role=switch],[role=slider],[role=listbox],[role=spinbutton]`;
@@ -22,17 +23,6 @@ const TINY_POOL = 30;
 const MAX_SIEVED = 200;
 /** A shorter name with an ellipsis, such as "Delete…", is more likely a whole one. */
 const MIN_CUT_NAME = 24;
-
-/** In the order of the document, if the nodes are. */
-function withAncestors(nodes: Node[]): Set<Node> {
-  const marked = new Set<Node>();
-  for (const node of nodes) {
-    const chain: Node[] = [];
-    for (let at: Node | null = node; at && !marked.has(at); at = parentOf(at)) chain.push(at);
-    for (const at of chain.reverse()) marked.add(at);
-  }
-  return marked;
-}
 
 /** Elements whose name may hold words that their own text does not. */
 const namedFromElsewhere = perLook((): Set<Node> => {
@@ -121,23 +111,17 @@ function withRawText(roles: readonly string[], test: (raw: string) => boolean, n
   return found;
 }
 
-/** A row is named by its first line, so one of its texts is a part of the name. */
 function rowsThatMayBeCalled(roles: readonly string[], wanted: string): Element[] {
-  const name = wanted.toLowerCase();
-  const opening = name.replace(/…$/, "");
-  const isWordy = READABLE.test(name);
-  const pieces = textPieces().filter(
-    ({ text }) =>
-      (name.includes(text) || (opening !== name && text.includes(opening.slice(-20)))) &&
-      (!isWordy || READABLE.test(text)),
-  );
-  const holders = withAncestors(pieces.map(({ node }) => node));
+  const holders = holdersOfRowName(wanted);
   const labelled = labelledRows();
-  if (labelled.size === 0 && !hasShadowRoots()) return [...holders].filter((node) => node instanceof Element);
-  return mightHaveRole(roles.join(" ")).filter((element) => holders.has(element) || labelled.has(element));
+  if (labelled.size === 0 && !hasShadowRoots()) return holders;
+  const candidates = new Set([...holders, ...labelled]);
+  return mightHaveRole(roles.join(" ")).filter((element) => candidates.has(element));
 }
 
-const labelledRows = perLook(() => new Set(queryAll(LABELLED).filter((at) => hasRole(at, [...ROW_ROLES, "article"]))));
+const labelledRows = perLook(
+  () => new Set(queryAll(`${LABELLED},article[title]`).filter((at) => hasRole(at, [...ROW_ROLES, "article"]))),
+);
 
 /** Every element that has one of the roles and this among its names, and a few that do not. Hidden ones too. */
 export function mayBeCalled(roles: readonly string[], wanted: string): Element[] {

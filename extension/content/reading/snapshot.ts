@@ -9,6 +9,7 @@ import { childElementsOf, queryAll } from "../tree/composed.ts";
 import { declaredRoleOf, selectorFor } from "../tree/declared-roles.ts";
 import { isInert, topModal } from "../tree/modal.ts";
 import { nameOf } from "../tree/names.ts";
+import { isInPutOff, isPutOff } from "../tree/put-off.ts";
 import { hasRole, isClickable, isControl } from "../tree/roles.ts";
 import { statesOf } from "../tree/states.ts";
 import { isRendered, sightOf } from "../tree/visibility.ts";
@@ -50,7 +51,7 @@ export const snapshot: ReaderRequests["snapshot"] = ({ roles: words, inView, lim
   const listing: Listing<SnapshotNode> = { nodes: [], frames: [], omitted: nothingOmitted() };
   const { nodes, omitted } = listing;
   const roles = words?.flatMap((word) => rolesMeantBy(word));
-  const mayCount = !inView && !topModal() && !roles?.some((role) => /^(row|region|clickable)$/.test(role));
+  const mayCount = !topModal() && !roles?.some((role) => /^(row|region|clickable)$/.test(role));
   /** The ancestors of the element being visited. A section or row among them is listed once something in it is. */
   const around: { element: Element; depth?: number }[] = [];
 
@@ -87,21 +88,23 @@ export const snapshot: ReaderRequests["snapshot"] = ({ roles: words, inView, lim
   const counted = roles ?? COUNTED_ROLES;
   const selector = selectorFor(counted);
 
-  /** Past the limit, only what declares itself is counted, which needs no walk. */
-  function count(element: Element): void {
-    const all = [element, ...queryAll(selector, element)];
-    omitted.overLimit += all.filter((at) => counted.includes(declaredRoleOf(at) ?? "") && isRendered(at)).length;
+  /** Only what declares itself is counted, which needs no walk, nor any style from a section that is put off. */
+  function count(elements: Element[]): number {
+    return elements.filter((at) => counted.includes(declaredRoleOf(at) ?? "") && (isInPutOff(at) || isRendered(at)))
+      .length;
   }
 
   function visit(element: Element): void {
-    if (nodes.length >= limit && mayCount) {
-      count(element);
+    if (nodes.length >= limit && mayCount && !inView) {
+      omitted.overLimit += count([element, ...queryAll(selector, element)]);
       return;
     }
     const isWanted =
       declaredRoleOf(element) === "iframe" || (roles ? hasRole(element, roles) : isListedAnyway(element));
     around.push({ element, depth: isWanted ? list(element) : undefined });
-    for (const child of childElementsOf(element)) if (isPresent(child)) visit(child);
+    if (inView && mayCount && !scope.entry?.inert && isPutOff(element) && !isInert(element)) {
+      omitted.offscreen += count(queryAll(selector, element));
+    } else for (const child of childElementsOf(element)) if (isPresent(child)) visit(child);
     around.pop();
   }
 

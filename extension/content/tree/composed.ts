@@ -64,6 +64,17 @@ export function ancestorsOf(node: Node): Element[] {
   return ancestors;
 }
 
+/** In the order of the document, if the nodes are. */
+export function withAncestors(nodes: Node[]): Set<Node> {
+  const marked = new Set<Node>();
+  for (const node of nodes) {
+    const chain: Node[] = [];
+    for (let at: Node | null = node; at && !marked.has(at); at = parentOf(at)) chain.push(at);
+    for (const at of chain.reverse()) marked.add(at);
+  }
+  return marked;
+}
+
 export function closest(node: Node, test: (element: Element) => unknown): Element | undefined {
   for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) if (test(at)) return at;
   return undefined;

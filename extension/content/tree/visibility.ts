@@ -93,7 +93,7 @@ export const boxOf: (node: Node) => DOMRect = perLook((node: Node): DOMRect => {
   return parts.length > 0 ? parts.reduce(union) : (stretchOf(node)?.getBoundingClientRect() ?? own);
 });
 
-function overlaps(box: DOMRect, area: DOMRect, slackX = 0, slackY = 0): boolean {
+export function overlaps(box: DOMRect, area: DOMRect, slackX = 0, slackY = 0): boolean {
   const across = box.right > area.left - slackX && box.left < area.right + slackX;
   return across && box.bottom > area.top - slackY && box.top < area.bottom + slackY;
 }
