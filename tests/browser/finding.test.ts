@@ -372,6 +372,19 @@ describe("inertness", () => {
     expect(await stage.one({ like: "help" })).toBe('button"Help"');
   });
 
+  test.each([
+    ["in a root of its own", "1", "", "covered"],
+    ["in the root that the page is slotted into", "1", "<slot></slot>", "covered"],
+    ["behind what is slotted beside it", "-1", "<slot></slot>", 'button"Help"'],
+  ])("a layer %s is judged by where it is drawn", async (_, level, slot, outcome) => {
+    const rooted = (inside: string, light: string) =>
+      `<div><template shadowrootmode=closed>${inside}</template>${light}</div>`;
+    const help = rooted("<button><slot></slot></button>", "Help");
+    const layer = `<div style="${VEIL};z-index:${level}"></div>`;
+    await stage.show(slot ? rooted(layer + slot, help) : help + rooted(layer, ""));
+    expect(await stage.one({ role: "button" })).toBe(outcome);
+  });
+
   test("only the top modal is live, with the popups that it owns", async () => {
     await stage.show(`${page}<div style="${VEIL}"><div style="${PANEL}">${content}</div></div>
       <div style="${VEIL}"><div style="${PANEL}"><h2>Sure?</h2><button aria-controls=list>Why</button></div></div>

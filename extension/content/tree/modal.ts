@@ -59,14 +59,28 @@ function coversWindow(element: Element): boolean {
   return covered >= VEIL_COVERAGE * width * height && floats(element);
 }
 
+/** What is drawn over an element's middle, where a host stands for all in its root. Undefined if it takes no hits. */
+const coversOf = perLook((element: Element): Element[] | undefined => {
+  const root = element.getRootNode();
+  const hits = (root instanceof ShadowRoot ? root : document).elementsFromPoint(...middleOf(element));
+  const depth = hits.findIndex((hit) => contains(element, hit));
+  return depth < 0 ? undefined : hits.slice(0, depth);
+});
+
+function isBeneath(element: Element, veil: Element): boolean {
+  // One hit test clears most elements, where the whole stack takes one for each shadow root.
+  if (coversOf(element)?.every((cover) => !contains(cover, veil))) return false;
+  const stack = stackAt(...middleOf(element));
+  const depth = stack.findIndex((hit) => contains(element, hit));
+  return stack.includes(veil) && (depth > stack.indexOf(veil) || (depth < 0 && !isOnLayer(element, veil)));
+}
+
 /** An app's shell or backdrop fills the window too, but has none of the page beneath it. */
 function hasPageBeneath(veil: Element): boolean {
   let samples = 0;
   for (const element of queryAll(`${ANY_CONTROL},${ANY_HEADING},p,iframe`)) {
     if (contains(veil, element) || !isInView(element)) continue;
-    const stack = stackAt(...middleOf(element));
-    const depth = stack.findIndex((hit) => contains(element, hit));
-    if (stack.includes(veil) && (depth > stack.indexOf(veil) || (depth < 0 && !isOnLayer(element, veil)))) return true;
+    if (isBeneath(element, veil)) return true;
     if (++samples === MAX_SAMPLES) break;
   }
   return false;
