@@ -17,7 +17,7 @@ export function swallow(event: Event): void {
 /** Every guard hears through this. It is left in place, since changing a window's listeners costs more than a click. */
 function passToGuard(event: Event): void {
   if (!event.isTrusted) return;
-  present.inputAt = performance.now();
+  if (event instanceof MouseEvent || event instanceof KeyboardEvent) present.inputAt = performance.now();
   present.guard?.hear(event);
 }
 

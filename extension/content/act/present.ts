@@ -5,7 +5,7 @@ import type { Found } from "../locate/found.ts";
 interface Present {
   /** What the action was last readied on. */
   found?: Found;
-  /** When input last arrived, until the tasks that it held back have run. */
+  /** When the mouse or a key was last used, until the tasks that it held back have run. */
   inputAt?: number;
   tickets?: { timer: number; frame: number };
   announce?(arrival: Arrival): void;
