@@ -117,6 +117,8 @@ export interface InputRequests {
   end_unused_guard(params: Record<string, never>): null;
   /** Answers once the page has handled the guarded input, and with `newRoute` once it has drawn the new view. */
   aftermath(params: Ahead & { newRoute?: boolean }): Aftermath;
+  /** Answers once the page has run the tasks that its last input queued. */
+  held_tasks(params: Record<string, never>): null;
   /** Where the element last aimed at can be released now. */
   release_point(params: Record<string, never>): Point | null;
   /** Whether the pointer has reached this document at the point last aimed at. */

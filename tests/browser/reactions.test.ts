@@ -55,6 +55,19 @@ describe("work that Chrome holds back until the next frame", () => {
     expect(await inPage("deleted")).toEqual([2, 3, 4, 5, 6, 7]);
   });
 
+  test.each([
+    ["a script", `await api.evaluate("code.textContent")`],
+    ["a capture", `await api.reveal(await api.extract_secret("#code", { name: "code" }), { why: "compare it" })`],
+  ])("%s reads what the click led to", async (_what, read) => {
+    await rig.open(
+      `${LATER}<button onclick="later(() => (code.textContent += 'x'))">Renew</button><p id="code">code-</p>`,
+    );
+    await rig.run(`await api.evaluate("1")`);
+    for (const ending of ["x", "xx", "xxx"]) {
+      expect(await rig.run(`api.click("button"); return ${read}`)).toBe(`code-${ending}`);
+    }
+  });
+
   test("text that the page corrects is rejected", () =>
     play(rig, {
       page: `${LATER}<input onkeydown="" oninput="later(() => (this.value = Math.min(this.value, 10)))">`,

@@ -4,6 +4,7 @@ import type { Handlers } from "../../../shared/protocol/peer.ts";
 import { documentParsed, pageReady } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
 import { lookAheadTo } from "../locate/look-ahead.ts";
+import { heldTasksRun } from "../queued-tasks.ts";
 import { look } from "../tree/look.ts";
 import { disabledObstacle, readying, UNDRAWN } from "./approach.ts";
 import { expectKey, focus } from "./keys.ts";
@@ -31,6 +32,7 @@ export const inputHandlers: Handlers<InputRequests> = {
     if (!present.watch?.mayLeave()) lookAheadTo(next);
     return report;
   },
+  held_tasks: () => heldTasksRun().then(() => null),
   expect_key: async (params, signal) => {
     await pageReady(signal);
     return (await firstFrame()) ? expectKey(params) : { frames: [], obstacle: UNDRAWN };

@@ -2,6 +2,7 @@ import type { Handlers } from "../../../shared/protocol/peer.ts";
 import type { SecretElementRequests, SecretLookup, SecretPageRequests } from "../../../shared/protocol/secrets.ts";
 import { nextChange } from "../changes.ts";
 import type { Found } from "../locate/found.ts";
+import { heldTasksRun } from "../queued-tasks.ts";
 import { queryGiven } from "../tree/css.ts";
 import { isHidden } from "../tree/visibility.ts";
 import { listForMasking, mask, unmask } from "./masks.ts";
@@ -29,6 +30,7 @@ function lookUp(css: string): SecretLookup {
 export const secretPageHandlers: Handlers<SecretPageRequests> = {
   secret_at: async ({ css, waitMs }, signal) => {
     const deadline = performance.now() + waitMs;
+    await heldTasksRun();
     for (;;) {
       const found = lookUp(css);
       const left = deadline - performance.now();

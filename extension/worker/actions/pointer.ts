@@ -7,6 +7,7 @@ import type { Aim, Arrival, Gesture, Obstacle } from "../../../shared/protocol/i
 import type { Point } from "../../../shared/protocol/page.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import { type Action, fail } from "../chain/action.ts";
+import { awaitHeldTasks } from "../chain/effects.ts";
 import { deliverGesture } from "../input/deliver.ts";
 import { type Buttons, clickAt, moveTo, sendButton, travel } from "../input/mouse.ts";
 import { isPaced } from "../input/pace.ts";
@@ -131,6 +132,7 @@ export function pointAt(action: Action, aimer: Aimer, gesture: Gesture, buttons?
 /** A click that is one step of a larger action. It returns once the page has handled it. */
 export async function clickOnTheWay(action: Action, aimer: Aimer): Promise<void> {
   action.next = () => undefined;
-  await pointAt(action, aimer, "click");
+  const { frame } = await pointAt(action, aimer, "click");
   await action.effects.handled();
+  await awaitHeldTasks(action.call, frame);
 }

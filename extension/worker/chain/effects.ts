@@ -8,6 +8,7 @@ import { openDialog } from "../debugger/dialogs.ts";
 import { eventsOf } from "../debugger/events.ts";
 import { type Load, pendingLoads, type TabEvent, trafficOf } from "../debugger/traffic.ts";
 import { callFrame, callTop, type Frame, isNavigated } from "../page/frames.ts";
+import type { Call } from "../sessions/session.ts";
 import { describeTab } from "../tabs/describe-tab.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
 import { pause, until } from "../waiting.ts";
@@ -42,6 +43,15 @@ const givenInput = new WeakSet<Frame>();
 
 export function hasHadInput(frame: Frame): boolean {
   return givenInput.has(frame);
+}
+
+/** For what does not begin with a look for a target, which would wait by itself. */
+export async function awaitHeldTasks(call: Call, frame: Frame): Promise<void> {
+  if (hasHadInput(frame)) await callFrame(call, frame, "held_tasks", {}).catch(unlessNavigated);
+}
+
+function unlessNavigated(error: unknown): undefined {
+  if (!isNavigated(error)) throw error;
 }
 
 export class Effects {
@@ -148,9 +158,7 @@ export class Effects {
     const newRoute = this.#isNewRoute;
     this.#isNewRoute = false;
     const next = this.#action.next()?.target;
-    return callFrame(this.#action.call, frame, "aftermath", { newRoute, next }).catch((error: unknown) =>
-      isNavigated(error) ? undefined : Promise.reject(error),
-    );
+    return callFrame(this.#action.call, frame, "aftermath", { newRoute, next }).catch(unlessNavigated);
   }
 
   /** Never asks the person: a page on an origin that is not yet allowed is left unread. */

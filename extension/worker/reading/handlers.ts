@@ -6,6 +6,7 @@ import type { OutputOf } from "../../../shared/verbs/contract.ts";
 import type { locatingVerbs } from "../../../shared/verbs/locating.ts";
 import type { readingVerbs } from "../../../shared/verbs/reading.ts";
 import type { Filters } from "../../../shared/verbs/target.ts";
+import { awaitHeldTasks } from "../chain/effects.ts";
 import { isOriginAllowed, requireOrigin, requireScript } from "../consent/origins.ts";
 import { openDialog, unlessDialog } from "../debugger/dialogs.ts";
 import { callFrame, throughNavigations, topFrame } from "../page/frames.ts";
@@ -107,6 +108,7 @@ export const readingHandlers: WorkerHandlers<Verbs> = {
   screenshot: (input, call) => onLivePage(call, (tab) => screenshot(call, tab, input)),
   evaluate: ({ js }, call) =>
     onLivePage(call, async (tab) => {
+      await awaitHeldTasks(call, await topFrame(call, tab));
       const { origin } = await topFrame(call, tab);
       await requireScript(call, origin, js);
       return evaluateInPage(call, tab, js, origin);
