@@ -121,6 +121,8 @@ export interface InputRequests {
   held_tasks(params: Record<string, never>): null;
   /** Where the element last aimed at can be released now. */
   release_point(params: Record<string, never>): Point | null;
+  /** The uid of the editor that the element last pressed has put in place of its text. */
+  opened_editor(params: Record<string, never>): string | null;
   /** Whether the pointer has reached this document at the point last aimed at. */
   pointer_seen(params: Record<string, never>): boolean;
   /** Makes the choice that `choose` readied. */

@@ -80,6 +80,12 @@ describe("a cell that its press turns into an editor", () => {
     expect(await inPage("[hits, document.activeElement.value]")).toEqual([["cell"], value]);
   });
 
+  test("is typed into", async () => {
+    const inPage = await grid(EDIT);
+    expect(await act(`clear_and_type('text"Ann"', "Bea")`)).toMatchObject({ outcome: "ok" });
+    expect(await inPage("cell.firstChild.value")).toBe("Bea");
+  });
+
   test.each([
     ["its neighbour", `city.textContent = "Rome"; ${EDIT}`, undefined],
     ["its own text", `cell.textContent = "Bob"; ${EDIT}`, ""],

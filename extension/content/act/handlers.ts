@@ -10,7 +10,7 @@ import { disabledObstacle, readying, UNDRAWN } from "./approach.ts";
 import { expectKey, focus } from "./keys.ts";
 import { choose, commitChoice } from "./native-select.ts";
 import { present } from "./present.ts";
-import { aim, releasePoint } from "./press.ts";
+import { aim, openedEditor, releasePoint } from "./press.ts";
 import { firstFrame } from "./timing.ts";
 import { aimAtToggle, toggled, toggleState } from "./toggles.ts";
 import { fill, readyField, typingHandlers } from "./typing.ts";
@@ -40,6 +40,7 @@ export const inputHandlers: Handlers<InputRequests> = {
   toggled,
   commit_choice: commitChoice,
   release_point: releasePoint,
+  opened_editor: openedEditor,
   pointer_seen: () => present.isPointerOnAim === true,
 };
 

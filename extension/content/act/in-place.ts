@@ -8,7 +8,7 @@ import { fieldsIn, isNative } from "./fields.ts";
 
 const MAX_ROW_TEXT = 2000;
 
-function editorIn(element: Element): Element | undefined {
+export function editorIn(element: Element): Element | undefined {
   return fieldsIn(element)[0] ?? queryAll("select", element).find(isShown);
 }
 

@@ -3,6 +3,7 @@ import type { Aim, AimParams, Gesture, Obstacle } from "../../../shared/protocol
 import type { Point } from "../../../shared/protocol/page.ts";
 import { askForFrames } from "../drawing.ts";
 import type { Found } from "../locate/found.ts";
+import { uidOf } from "../locate/uids.ts";
 import { closest, contains, focusedElement, shadowRootOf } from "../tree/composed.ts";
 import { visibleFrames } from "../tree/frames.ts";
 import { look } from "../tree/look.ts";
@@ -11,7 +12,7 @@ import { roleOf } from "../tree/roles.ts";
 import { isHidden, isShown } from "../tree/visibility.ts";
 import { approach, disabledObstacle } from "./approach.ts";
 import { Guard, swallow } from "./guard.ts";
-import { watchForEditor } from "./in-place.ts";
+import { editorIn, watchForEditor } from "./in-place.ts";
 import { present } from "./present.ts";
 import { anySpotOn, hitAt, reaches, type Spot, spotOn } from "./surface.ts";
 
@@ -60,12 +61,15 @@ function pressSufficed({ element, stillMatches }: Pressed): () => boolean {
   };
 }
 
+/** About the element last pressed. */
+let hasOpenedEditor = (): boolean => false;
+
 function guardPress(pressed: Pressed, { surface, point }: Spot, gesture: Gesture): void {
   const { element, stillMatches } = pressed;
   const guard = new Guard();
   const wanted = gesture === "double_click" ? 2 : 1;
   const mayOpenEditor = !ACTS_ON_CLICK.test(roleOf(element) ?? "");
-  let hasOpenedEditor = (): boolean => false;
+  hasOpenedEditor = (): boolean => false;
   const isSame = (): boolean => stillMatches() || hasOpenedEditor();
   const sufficed = pressSufficed({ element, stillMatches: isSame });
   let [downs, ups] = [0, 0];
@@ -157,6 +161,13 @@ export async function aim(params: AimParams, pressed: Pressed): Promise<Aim | { 
     toggles,
     mayShift: (params.gesture === "click" && isTyping && !element.matches(":read-write")) || undefined,
   };
+}
+
+export function openedEditor(): string | null {
+  return look(() => {
+    const editor = aimedAt && hasOpenedEditor() && editorIn(aimedAt);
+    return editor ? uidOf(editor) : null;
+  });
 }
 
 export function releasePoint(): Point | null {

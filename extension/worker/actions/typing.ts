@@ -121,11 +121,14 @@ export async function typeInto(action: Action, target: Target, given: string, cl
   if (plain && (plain.isTaken || !(plain.mayRetype || plain.isGone))) return judgeReadBack(action, plain);
   const state = { clear: clear || plain !== undefined, clicked: false };
   let mayStartOver = true;
+  /** A cell that swaps its text for an editor no longer has the name that it was given by. */
+  let editor: string | null = null;
 
   /** Undefined if the field must be found and readied again. */
   async function attempt(frame: Frame, field: Field): Promise<ReadBack | undefined> {
     if (field.kind === "closed" || (isPaced(action) && !state.clicked && takesKeys(field))) {
-      await clickOnTheWay(action, aimAt(action, target));
+      await clickOnTheWay(action, aimAt(action, editor ?? target));
+      if (field.kind === "closed") editor = await callFrame(call, frame, "opened_editor", {});
       state.clicked = true;
       return undefined;
     }
@@ -154,7 +157,7 @@ export async function typeInto(action: Action, target: Target, given: string, cl
 
   const readBack = await withReady<Field, ReadBack>(
     action,
-    (approach) => onElement(action, target, "field", { ...approach, ...state }),
+    (approach) => onElement(action, editor ?? target, "field", { ...approach, ...state }),
     async ({ frame, result }) => {
       const done = await attempt(frame, result);
       return done ? { done } : { obstacle: CHANGING };
