@@ -7,7 +7,7 @@ import { foreignFrameRemoved } from "../debugger/connection.ts";
 import { openDialog } from "../debugger/dialogs.ts";
 import { eventsOf } from "../debugger/events.ts";
 import { type Load, pendingLoads, type TabEvent, trafficOf } from "../debugger/traffic.ts";
-import { callFrame, callTop, type Frame, isNavigated } from "../page/frames.ts";
+import { callFrame, callTop, type Frame, unlessNavigated } from "../page/frames.ts";
 import type { Call } from "../sessions/session.ts";
 import { describeTab } from "../tabs/describe-tab.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
@@ -48,10 +48,6 @@ export function hasHadInput(frame: Frame): boolean {
 /** For what does not begin with a look for a target, which would wait by itself. */
 export async function awaitHeldTasks(call: Call, frame: Frame): Promise<void> {
   if (hasHadInput(frame)) await callFrame(call, frame, "held_tasks", {}).catch(unlessNavigated);
-}
-
-function unlessNavigated(error: unknown): undefined {
-  if (!isNavigated(error)) throw error;
 }
 
 export class Effects {

@@ -44,6 +44,11 @@ function stopOf(call: Call, tab: OwnedTab): AbortSignal {
   return AbortSignal.any([call.signal, tab.released]);
 }
 
+/** For `catch`: a document that went away gives no answer, and any other error stands. */
+export function unlessNavigated(error: unknown): undefined {
+  if (!isNavigated(error)) throw error;
+}
+
 /** A sandboxed document has no origin of its own. It counts as the site that served it, or that wrote it. */
 async function enter(place: Omit<Frame, "closed" | "connection">, script?: Script): Promise<Frame> {
   const connection = await connectionTo(place.tab.id, place.id, place.documentId, script);
@@ -86,9 +91,7 @@ export async function topFrame(call: Call, tab: OwnedTab, method?: Method | keyo
   const stop = stopOf(call, tab);
   for (let waited = 0; waited < COMMIT_TIMEOUT_MS; waited += RECHECK_MS) {
     stop.throwIfAborted();
-    known.frame = await enterTop(call, tab, stop, method && scriptFor(method)).catch((error) =>
-      isNavigated(error) ? undefined : Promise.reject(error),
-    );
+    known.frame = await enterTop(call, tab, stop, method && scriptFor(method)).catch(unlessNavigated);
     if (known.frame && !known.frame.closed.aborted) return known.frame;
     await nextCommit(stop);
   }

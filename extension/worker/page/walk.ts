@@ -3,7 +3,14 @@ import { atPlace } from "../../../shared/locate/frame-place.ts";
 import type { ChildFrame, Entry, FramePlace, Omitted } from "../../../shared/protocol/page.ts";
 import { isOriginAllowed } from "../consent/origins.ts";
 import type { Call } from "../sessions/session.ts";
-import { callFrameUnasked, childrenOf, type Frame, type FrameDetails, frameDetailsOf, isNavigated } from "./frames.ts";
+import {
+  callFrameUnasked,
+  childrenOf,
+  type Frame,
+  type FrameDetails,
+  frameDetailsOf,
+  unlessNavigated,
+} from "./frames.ts";
 
 export interface Visit<Answer> {
   frame: Frame;
@@ -21,12 +28,6 @@ export type Placer = (parent: Frame) => Promise<PlacedFrame[]>;
 
 const MAX_DEPTH = 8;
 const PLACE_TIMEOUT_MS = 2000;
-
-/** A child that navigates, as advertisements do all the time, must not spoil the answer of the rest. */
-function unlessNavigated(error: unknown): undefined {
-  if (!isNavigated(error)) throw error;
-  return undefined;
-}
 
 async function placeChildren(call: Call, parent: Frame, details: FrameDetails[]): Promise<PlacedFrame[]> {
   const brief = { ...call, signal: AbortSignal.any([call.signal, AbortSignal.timeout(PLACE_TIMEOUT_MS)]) };
@@ -64,6 +65,7 @@ export async function walkFrames<Answer extends { frames: ChildFrame[] }>(
     const placed = await placer(frame);
     const visiting = answer.frames.map((wanted) => {
       const child = atPlace(placed, wanted.place)?.frame;
+      // A child that navigates, as advertisements do all the time, must not spoil the answer of the rest.
       return child && visit(child, wanted.entry, depth + 1).catch(unlessNavigated);
     });
     return { frame, entry, answer, children: await Promise.all(visiting) };
