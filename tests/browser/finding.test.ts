@@ -385,6 +385,16 @@ describe("inertness", () => {
     expect(await stage.one({ role: "button" })).toBe(outcome);
   });
 
+  test.each([
+    ["has no level of its own", "position:absolute", "position:relative;z-index:9", ""],
+    ["opens a popover", "position:absolute;z-index:1", "margin:0;left:35%", "popover=manual"],
+  ])("a control above a veil does not clear a block that %s", async (_, block, raised, attribute) => {
+    await stage.show(`<div style="${block}"><div style="${raised}" ${attribute}>${buttons("Close")}</div>
+      ${buttons("Help")}</div><div style="${VEIL};z-index:5"></div>`);
+    await stage.inPage('document.querySelector("[popover]")?.showPopover()');
+    expect(await stage.read('button"Help"', "inert")).toBe(true);
+  });
+
   test("only the top modal is live, with the popups that it owns", async () => {
     await stage.show(`${page}<div style="${VEIL}"><div style="${PANEL}">${content}</div></div>
       <div style="${VEIL}"><div style="${PANEL}"><h2>Sure?</h2><button aria-controls=list>Why</button></div></div>

@@ -137,11 +137,14 @@ function isPlain(element: Element): boolean {
   return !isWalked && !shadowHolders().has(element);
 }
 
+/** Each query of a page with shadow roots walks the same hosts and slots. */
+const walkedChildrenOf = perLook(childElementsOf);
+
 function collect(selector: string, outer: Element | Document, found: Element[]): Element[] {
   if (outer instanceof Element && isPlain(outer)) {
     return outer.firstElementChild ? listOf(outer.querySelectorAll(selector), found) : found;
   }
-  for (const child of childElementsOf(outer)) {
+  for (const child of walkedChildrenOf(outer)) {
     if (child.matches(selector)) found.push(child);
     collect(selector, child, found);
   }

@@ -15,7 +15,7 @@ import {
 import { ANY_CONTROL, ANY_HEADING, declaredRoleOf } from "./declared-roles.ts";
 import { perLook } from "./look.ts";
 import { leadOf, shownChildrenOf } from "./text.ts";
-import { boxOf, DIALOGS, floats, hasArea, isHidden, isInView, styleOf, viewport } from "./visibility.ts";
+import { boxOf, DIALOGS, displayOf, floats, hasArea, isHidden, isInView, styleOf, viewport } from "./visibility.ts";
 
 interface Blocker {
   /** The dialog; or the veil itself, when nothing stands on it. */
@@ -67,20 +67,40 @@ const coversOf = perLook((element: Element): Element[] | undefined => {
   return depth < 0 ? undefined : hits.slice(0, depth);
 });
 
+/** Topmost first, and shared by every layer that might be a veil. */
+const stackAtMiddleOf = perLook((element: Element): Element[] => stackAt(...middleOf(element)));
+
+/** One hit test settles this for most elements, where the whole stack takes one for each shadow root. */
+function isClearOf(element: Element, veil: Element): boolean {
+  return coversOf(element)?.every((cover) => !contains(cover, veil)) ?? false;
+}
+
 function isBeneath(element: Element, veil: Element): boolean {
-  // One hit test clears most elements, where the whole stack takes one for each shadow root.
-  if (coversOf(element)?.every((cover) => !contains(cover, veil))) return false;
-  const stack = stackAt(...middleOf(element));
+  if (isClearOf(element, veil)) return false;
+  const stack = stackAtMiddleOf(element);
   const depth = stack.findIndex((hit) => contains(element, hit));
   return stack.includes(veil) && (depth > stack.indexOf(veil) || (depth < 0 && !isOnLayer(element, veil)));
+}
+
+/** The largest stacking context known to be above a veil, from one element in it. Nothing in it can be beneath. */
+function contextAbove(element: Element, veil: Element): Element | undefined {
+  const apart = ancestorsOf(element).filter((outer) => !contains(outer, veil));
+  // What is in the top layer is drawn apart from its ancestors, and says nothing of them.
+  if ([element, ...apart].some((at) => at.matches(":modal,:popover-open"))) return undefined;
+  const context = apart.findLast((at) => floats(at) && styleOf(at).zIndex !== "auto" && displayOf(at) !== "contents");
+  return context && isClearOf(element, veil) && stackAtMiddleOf(element).includes(veil) ? context : undefined;
 }
 
 /** An app's shell or backdrop fills the window too, but has none of the page beneath it. */
 function hasPageBeneath(veil: Element): boolean {
   let samples = 0;
+  let above: Element | undefined;
   for (const element of queryAll(`${ANY_CONTROL},${ANY_HEADING},p,iframe`)) {
     if (contains(veil, element) || !isInView(element)) continue;
-    if (isBeneath(element, veil)) return true;
+    if (!above || !contains(above, element)) {
+      if (isBeneath(element, veil)) return true;
+      above = contextAbove(element, veil) ?? above;
+    }
     if (++samples === MAX_SAMPLES) break;
   }
   return false;
