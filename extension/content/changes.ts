@@ -66,6 +66,7 @@ export async function documentParsed(signal: AbortSignal): Promise<void> {
 export async function pageReady(signal: AbortSignal): Promise<void> {
   await documentParsed(signal);
   await heldTasksRun();
+  signal.throwIfAborted();
 }
 
 /** Makes a method that reads the page in one look, once it is ready. */

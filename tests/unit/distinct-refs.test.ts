@@ -28,6 +28,7 @@ vi.mock("../../extension/worker/page/frames.ts", () => {
     childrenOf: () => children,
     callFrame: answer,
     callFrameUnasked: answer,
+    unlessNavigated: (error) => Promise.reject(error),
   };
 });
 
