@@ -20,7 +20,8 @@ function queued(verb: ActionName): (input: Job["input"] & { target?: Target }, c
       perform: (action) => performByName(verb, input, action),
       next: () => nextAction(call.session),
     };
-    const { record, mistake } = await enqueue(call.session, { action: { target: input.target } }, () => {
+    const turn = { action: { target: input.target }, isTyping: verb === "type_text" || verb === "clear_and_type" };
+    const { record, mistake } = await enqueue(call.session, turn, () => {
       const { chain, hfactor } = chainOf(call.session);
       return chain.run(call, job, hfactor);
     });

@@ -8,6 +8,7 @@ import type { Upcoming } from "./action.ts";
 interface Turn {
   /** Absent for a query. */
   action?: Upcoming;
+  isTyping?: boolean;
 }
 
 /** The first turn is the one that is running. */
@@ -44,4 +45,9 @@ export function inTurn<Result>(call: Call, work: () => Promise<Result> | Result)
 /** The action that is queued right behind the running turn. */
 export function nextAction(session: AgentSession): Upcoming | undefined {
   return queueOf(session).turns[1]?.action;
+}
+
+/** Whether the running turn only types, and another action is queued behind it. */
+export function isTypingMidChain(session: AgentSession): boolean {
+  return queueOf(session).turns[0]?.isTyping === true && nextAction(session) !== undefined;
 }

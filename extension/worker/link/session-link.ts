@@ -4,7 +4,7 @@ import { cancelledError, WidgeonError } from "../../../shared/protocol/errors.ts
 import { answerWith, Peer } from "../../../shared/protocol/peer.ts";
 import type { SessionRequests, WorkerRequests } from "../../../shared/protocol/requests.ts";
 import { requireSameProtocol } from "../../../shared/protocol/version.ts";
-import { nextAction } from "../chain/queue.ts";
+import { isTypingMidChain } from "../chain/queue.ts";
 import { attachSession, endSession, suspendSession } from "../sessions/registry.ts";
 import type { AgentSession } from "../sessions/session.ts";
 import { dispatch } from "./dispatch.ts";
@@ -28,9 +28,9 @@ export class SessionLink {
     });
     const outbox = new Outbox(write);
     const send = (message: unknown): void => {
-      // All that is held leaves as the last action begins, so that the session is ready for that one's answer.
-      const isMidChain = this.#session !== undefined && nextAction(this.#session) !== undefined;
-      outbox.send(message, { mayWait: isMidChain && isJSONRPCResponse(message) });
+      // Nothing is held past the start of a press, so the session knows how far a chain got if the browser goes away.
+      const isTyping = this.#session !== undefined && isTypingMidChain(this.#session);
+      outbox.send(message, { mayWait: isTyping && isJSONRPCResponse(message) });
     };
     this.peer = new Peer(send, (method, params, signal) => {
       if (method === "hello") return greet(method, params, signal);
