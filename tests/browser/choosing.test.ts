@@ -212,6 +212,27 @@ describe("a list that stays open, with only a mark to show the choice", () => {
       steps: PEAR,
       holds: state(["Apple", "Pear"], false),
     },
+    "needs no button that only ticks or clears every option": {
+      page: picker({ footer: "<button>Check all</button><button>None</button>", onTick: "commit()" }),
+      steps: PEAR,
+      holds: state(["Apple", "Pear"], false),
+    },
+    "is not opened again until the request that saves it has its answer": {
+      page: picker({
+        onShut: `const ticks = rows.innerHTML; fetch("/").then(() => { rows.innerHTML = ticks; commit() })`,
+      }),
+      steps: PEAR,
+      holds: state(["Apple", "Pear"], false),
+    },
+    "is closed again, and unknown, if it then leaves the option out": {
+      page: picker({
+        keepsDraft: true,
+        onShut: `commit(); setTimeout(() => it.addEventListener("click", () => rows.children[1]?.remove()))`,
+      }),
+      steps: PEAR,
+      record: saying("unknown", "did not show it again"),
+      holds: ["box.hidden", true],
+    },
     "may close by itself a moment later": {
       page: picker({ footer: "<button>New fruit</button>", onTick: "commit(); setTimeout(shut, 200)" }),
       steps: PEAR,

@@ -324,6 +324,12 @@ describe("what is hidden", () => {
     expect(await stage.read(`${role}"Agree"`)).toBe(`${role}"Agree"`);
   });
 
+  test("a switch with no name of its own is found by the label of its unseen input", async () => {
+    await stage.show(`<label for=x>Alerts</label><div role=switch aria-checked=false style="width:40px;height:20px">
+      <input id=x type=checkbox hidden></div>`);
+    expect(await stage.read('checkbox"Alerts"')).toBe('checkbox"Alerts"');
+  });
+
   test("a twin in a section that is not drawn yet is seen at the first look", async () => {
     const twin = '<a href=#twin data-tooltip=Save style="padding:9px"><i></i></a>';
     await stage.show(`<a href=#>Save</a>${SPACER.repeat(3)}<div style="content-visibility:auto">${twin}</div>`);

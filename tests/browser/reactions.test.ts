@@ -106,12 +106,33 @@ describe("what leaving the last field sets off", () => {
     play(rig, { page: form("this.form.submit()"), steps: ZIP + step, holds }),
   );
 
-  test("a tick that is lost as the page loads again is rejected", () =>
+  test("a tick that is lost as the page loads again is no success", () =>
     play(rig, {
       page: form(""),
       steps: `api.check("checkbox")`,
-      record: saying("rejected", "not checked"),
+      record: saying("unknown", "not checked"),
       holds: ["gift.checked", false],
+    }));
+
+  test("a tick that the new page's script puts back a little later has taken", () =>
+    play(rig, {
+      page: `${form("")}<script>setTimeout(() => (gift.checked = location.search !== ""), 300)</script>`,
+      steps: `api.check("checkbox")`,
+      holds: ["gift.checked", true],
+    }));
+
+  test("a click on a label that loads the next question is not judged by that question", () =>
+    play(rig, {
+      page: `<form><label><input hidden type="radio" name="answer" onchange="form.submit()">Yes</label></form>`,
+      steps: `api.click('radio"Yes"')`,
+      holds: ["location.search", "?answer=on"],
+    }));
+
+  test("a choice is made among options that are drawn anew as the focus moves", () =>
+    play(rig, {
+      page: form("setTimeout(() => (document.querySelector('select').innerHTML = '<option>S<option>L'))"),
+      steps: `${ZIP} api.select("combobox", { label: "L" })`,
+      holds: ["size.value", "L"],
     }));
 
   test("an alert stops the next text before it is typed, and can be answered", async () => {

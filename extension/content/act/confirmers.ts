@@ -8,7 +8,8 @@ import { OPTIONS } from "./options.ts";
 
 const CHOICES = `${OPTIONS},[aria-pressed],[aria-checked],[aria-selected]`;
 /** The harmless names are listed, and not the confirming ones, so that an unknown word is never a false success. */
-const CONFIRMS_NOTHING = /^([×✕x]|(close|dismiss|clear|reset)( \w+)?|(de|un)?select (all|none))$/i;
+const CONFIRMS_NOTHING =
+  /^([×✕x]|all|none|only|(close|dismiss|clear|reset)( all)?( \w+)?|(de|un)?(select|check) (all|none)( \(\d+\))?|.+…)$/i;
 
 /** Their names. A menu may give its Apply the role of an item. */
 export function confirmersIn(panel: Element, option: Element): string[] {

@@ -74,7 +74,7 @@ function suggestionFor(list: HTMLDataListElement, [choice, other]: Choice[]): Ch
   return option ? { kind: "suggesting", text: option.value } : { obstacle: noSuchOption(choice, values) };
 }
 
-let readied: { select: HTMLSelectElement; picks: HTMLOptionElement[] } | undefined;
+let readied: { select: HTMLSelectElement; choices: Choice[] } | undefined;
 
 export async function choose(
   params: Approach & { choices: Choice[] },
@@ -93,7 +93,7 @@ export async function choose(
   const picks = params.choices.map((choice) => optionFor(select, choice));
   const problem = picks.find((pick): pick is Obstacle => !(pick instanceof HTMLOptionElement));
   if (problem) return { obstacle: problem };
-  readied = { select, picks: picks.filter((pick) => pick instanceof HTMLOptionElement) };
+  readied = { select, choices: params.choices };
   watchPage();
   // Leaving the last field may load a page or open a dialog, which the worker must hear of before it commits.
   select.focus({ preventScroll: true });
@@ -106,10 +106,12 @@ function holdsJust({ selectedOptions }: HTMLSelectElement, picks: HTMLOptionElem
 }
 
 export async function commitChoice(): Promise<{ problem?: string }> {
-  if (!readied?.picks.every((pick) => pick.isConnected)) {
-    return { problem: "Its options have just changed. Try again." };
-  }
-  const { select, picks } = readied;
+  const changed = { problem: "Its options have just changed. Try again." };
+  if (!readied?.select.isConnected) return changed;
+  const { select, choices } = readied;
+  // The page may have drawn them anew as the focus moved.
+  const picks = choices.map((choice) => optionFor(select, choice));
+  if (!picks.every((pick) => pick instanceof HTMLOptionElement)) return changed;
   if (holdsJust(select, picks)) return {};
   const latest = follow(select, (copy) => copy instanceof HTMLSelectElement);
   for (const option of select.options) option.selected = picks.includes(option);

@@ -182,7 +182,11 @@ function ownSightOf(element: Element): Sight {
 function isInsideOwnControl(field: Element): boolean {
   const roles = field instanceof HTMLInputElement && ROLES_BY_TYPE.get(field.type);
   const outer = parentOf(field);
-  return !!roles && !!outer && closest(outer, (at) => roles.includes(declaredRoleOf(at) ?? "")) !== undefined;
+  const control = roles && outer && closest(outer, (at) => roles.includes(declaredRoleOf(at) ?? ""));
+  if (!control) return false;
+  // A label that stands apart names only the native one.
+  const isNamed = control.matches("[aria-label],[aria-labelledby]") || control.textContent.trim() !== "";
+  return isNamed || labelsOf(field).every((label) => label.contains(field));
 }
 
 export const sightOf: (element: Element) => Sight = perLook((element: Element): Sight => {

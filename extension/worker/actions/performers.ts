@@ -27,7 +27,7 @@ function pointing(gesture: Gesture): Performers["click"] {
     action.prove();
     const isPlainClick = gesture === "click" && (button ?? "left") === "left";
     if (isPlainClick && result.toggles !== undefined) {
-      await confirmToggle(action, frame, target, "checked", result.toggles);
+      await confirmToggle(action, frame, { target, toggle: "checked", wanted: result.toggles });
     }
   };
 }
