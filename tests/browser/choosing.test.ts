@@ -189,8 +189,16 @@ describe("a list that stays open, with only a mark to show the choice", () => {
       record: saying("unknown", '"OK"'),
       holds: state(["Apple"], true),
     },
+    "is left open if what may confirm it only looks like a button": {
+      page: picker({
+        footer: `<span style="cursor: pointer">Apply</span> <a href="#">Done</a> <a href="/help">Help</a>`,
+      }),
+      steps: PEAR,
+      record: saying("unknown", '"Apply", "Done".'),
+      holds: state(["Apple"], true),
+    },
     "is rejected if closing it drops the mark": {
-      page: picker({ footer: "<span>Apply</span>" }),
+      page: picker({ onShut: "rows.lastChild.ariaChecked = false" }),
       steps: PEAR,
       record: saying("rejected", "api.click"),
       holds: state(["Apple"], false),
@@ -207,7 +215,7 @@ describe("a list that stays open, with only a mark to show the choice", () => {
       record: { outcome: "ok", note: expect.stringContaining('"OK"') },
       holds: state(["Apple"], true),
     },
-    "has taken a choice that it still marks when it is opened again": {
+    "has taken a choice that it saves as it closes": {
       page: picker({ footer: "<button>Clear all</button>", onShut: "commit()" }),
       steps: PEAR,
       holds: state(["Apple", "Pear"], false),
@@ -217,21 +225,10 @@ describe("a list that stays open, with only a mark to show the choice", () => {
       steps: PEAR,
       holds: state(["Apple", "Pear"], false),
     },
-    "is not opened again until the request that saves it has its answer": {
-      page: picker({
-        onShut: `const ticks = rows.innerHTML; fetch("/").then(() => { rows.innerHTML = ticks; commit() })`,
-      }),
+    "is closed only once, since each closing may save": {
+      page: picker({ onShut: "log.push('saved')" }),
       steps: PEAR,
-      holds: state(["Apple", "Pear"], false),
-    },
-    "is closed again, and unknown, if it then leaves the option out": {
-      page: picker({
-        keepsDraft: true,
-        onShut: `commit(); setTimeout(() => it.addEventListener("click", () => rows.children[1]?.remove()))`,
-      }),
-      steps: PEAR,
-      record: saying("unknown", "did not show it again"),
-      holds: ["box.hidden", true],
+      holds: ["log", ["saved"]],
     },
     "may close by itself a moment later": {
       page: picker({ footer: "<button>New fruit</button>", onTick: "commit(); setTimeout(shut, 200)" }),

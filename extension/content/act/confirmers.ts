@@ -6,18 +6,22 @@ import { roleOf } from "../tree/roles.ts";
 import { isShown } from "../tree/visibility.ts";
 import { OPTIONS } from "./options.ts";
 
+const PRESSED_IN_PLACE = 'button,a[href="#"],a[href^="javascript:"]';
 const CHOICES = `${OPTIONS},[aria-pressed],[aria-checked],[aria-selected]`;
 /** The harmless names are listed, and not the confirming ones, so that an unknown word is never a false success. */
 const CONFIRMS_NOTHING =
   /^([×✕x]|all|none|only|(close|dismiss|clear|reset)( all)?( \w+)?|(de|un)?(select|check) (all|none)( \(\d+\))?|.+…)$/i;
 
+function actsAsButton(element: Element): boolean {
+  return element.matches(PRESSED_IN_PLACE) || /^(button|clickable)$/.test(roleOf(element) ?? "");
+}
+
 /** Their names. A menu may give its Apply the role of an item. */
 export function confirmersIn(panel: Element, option: Element): string[] {
   const isChoice = (at: Element): boolean =>
     contains(panel, at) && at.role !== "menuitem" && (at.matches(CHOICES) || at === option);
-  return queryAll("button,input,[role=button]", panel)
-    .filter((button) => button.localName === "button" || roleOf(button) === "button")
-    .filter((button) => !contains(button, option) && !closest(button, isChoice) && isShown(button))
+  return queryAll("*", panel)
+    .filter((at) => !contains(at, option) && !closest(at, isChoice) && actsAsButton(at) && isShown(at))
     .map((button) => clip(nameOf(button)))
     .filter((name) => !CONFIRMS_NOTHING.test(name));
 }

@@ -105,11 +105,7 @@ class Dropdown {
     if (obstacle) return { obstacle };
     const spot = await approach(control, { stillMatches }, params, (element) => spotOn(openerOf(element)));
     if ("obstacle" in spot) return spot;
-    look(() => {
-      if (this.isOpen) return;
-      this.#list.noteSurroundings(this.#choices);
-      this.#tried.clear();
-    });
+    look(() => this.isOpen || this.#list.noteSurroundings(this.#choices));
     return aim(params, { element: look(() => openerOf(control)), stillMatches });
   }
 
@@ -207,10 +203,7 @@ class Dropdown {
     }
     if (option) {
       this.#lastOption = option;
-      const label = firstLine(option, true);
-      // A list that is opened again may be drawn anew, and only the new option's mark is worth reading.
-      if (label === this.#pick?.label) this.#pick = this.#pickOf(option, choice);
-      return { state: isChosenAlready(control, option, label) ? "chosen" : "found" };
+      return { state: isChosenAlready(control, option, firstLine(option, true)) ? "chosen" : "found" };
     }
     if (choice.by === "value") return undefined;
     // A list of several may leave out what has been chosen, and show it as a tag.

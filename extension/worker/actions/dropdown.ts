@@ -3,7 +3,7 @@ import type { Choice, Obstacle, OptionSearch, Uptake } from "../../../shared/pro
 import type { Target } from "../../../shared/verbs/target.ts";
 import { firstFew } from "../../../shared/wording.ts";
 import { type Action, Failure, fail } from "../chain/action.ts";
-import { callFrame, type Frame, isNavigated } from "../page/frames.ts";
+import { callFrame, type Frame } from "../page/frames.ts";
 import { type Aimer, clickOnTheWay, pointAt } from "./pointer.ts";
 import { pressKey } from "./pressing.ts";
 import { onElement, whenReady, withReady } from "./ready.ts";
@@ -11,7 +11,6 @@ import { typeInto } from "./typing.ts";
 
 const TAKEN_MS = 2000;
 const CLOSING_MS = 3000;
-const REOPEN_MS = 2000;
 const LISTED_BUTTONS = 6;
 const LOOK_AGAIN: Obstacle = { outcome: "stale", message: "Its list keeps changing. Try again." };
 
@@ -80,12 +79,12 @@ class Choosing {
     }
     if (!(await this.close())) return uptake;
     if (uptake === "missing") return this.uptake(0);
-    // A page may save the choice as its list closes, and must not be asked for it before then.
+    // A page may save the choice as its list closes. Opening it again to read the mark could undo that.
     await this.#action.effects.settle(false);
     let closed = await this.uptake(TAKEN_MS);
     if (closed === "marked" && !this.#isOpen) closed = await this.uptake(0, true);
-    if (closed === "marked" && !this.#isOpen) closed = await this.#readReopened(choice);
-    if (closed !== "missing") return closed;
+    const wasUndone = closed === "missing" || (closed === "marked" && uptake === "taken");
+    if (!wasUndone) return closed;
     fail(
       "rejected",
       `${JSON.stringify(choice.wanted)} was chosen, but not kept once the list had closed. If it must be confirmed, use api.click on the control, the option and what confirms it.`,
@@ -102,26 +101,6 @@ class Choosing {
       if (!way) return true;
       if (way === "click") await this.#clickOpener();
       else await this.#aside(() => pressKey(action, "Escape", undefined));
-    }
-  }
-
-  /** A dismissed list keeps its last marks whether or not the page kept the choice. */
-  async #readReopened(choice: Choice): Promise<Uptake> {
-    this.#action.limit(REOPEN_MS);
-    try {
-      await this.#clickOpener();
-      await this.#find(choice);
-      const uptake = await this.uptake(TAKEN_MS);
-      await this.close();
-      return uptake;
-    } catch (error) {
-      // A filter may load its page a moment after its list has closed.
-      if (isNavigated(error)) return "gone";
-      if (!(error instanceof Failure)) throw error;
-      await this.uptake(0);
-      await this.close();
-      const wanted = JSON.stringify(choice.wanted);
-      fail("unknown", `${wanted} was clicked, but its list did not show it again to be read back. Look at the page.`);
     }
   }
 

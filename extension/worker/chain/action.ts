@@ -91,11 +91,6 @@ export class Action {
     this.#extraMs += Math.max(0, ms - (this.#timeoutMs + this.#extraMs - this.elapsedMs));
   }
 
-  /** Leaves at most `ms`, for a step that is not worth the action's whole time. */
-  limit(ms: number): void {
-    this.#extraMs -= Math.max(0, this.remainingMs - ms);
-  }
-
   /** Adds time that is the work's own, to this action and to its chain. */
   extend(ms: number): void {
     this.#extraMs += ms;
