@@ -108,11 +108,14 @@ describe("by a person", () => {
   test.for(cases.filter(({ name }) => name in BY_HAND))("$name", async (one, { onTestFailed }) => {
     await rig.run("for (const { tab } of await api.tabs()) await api.close_tab(tab)");
     const url = `${rig.origin}/${path.basename(one.page)}`;
-    const person = await startTeaching(rig, url);
+    // Playwright may lose track of a frame in a page that is already loading when it attaches.
+    const opening = rig.browser.pipe.send("Target.createTarget", { url: "about:blank" });
+    const [page, tab] = await Promise.all([context.waitForEvent("page"), opening]);
+    await page.goto(url);
+    const person = await startTeaching(rig, url, tab);
     onTestFailed(async () => {
       if (await rig.press("Stop recording")) await person.leave("Discard");
     });
-    const page = context.pages().find((each) => each.url() === url);
     page.setDefaultTimeout(8000);
     await BY_HAND[one.name](page);
     await expect.poll(() => page.evaluate("window.result")).toEqual(one.expect);

@@ -46,10 +46,10 @@ function hands(page, until) {
   return { page, evaluate, pointAt, key, click, type, sees };
 }
 
-/** Opens the page in front and presses Teach. */
-export async function startTeaching(rig, url: string) {
+/** Opens the page in front, unless `tab` shows it already, and presses Teach. */
+export async function startTeaching(rig, url: string, tab?: { targetId: string }) {
   const panel = atPanel(rig);
-  const { targetId } = await rig.browser.pipe.send("Target.createTarget", { url });
+  const { targetId } = tab ?? (await rig.browser.pipe.send("Target.createTarget", { url }));
   const person = hands(await rig.browser.pipe.attach(targetId), panel.until);
   const atCard = hands(rig.panel, panel.until);
   await panel.until(() => person.evaluate('location.host && document.readyState === "complete"')).toBe(true);
