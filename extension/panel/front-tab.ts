@@ -1,4 +1,5 @@
 // The web page that the person is looking at: the one beside the side panel, or else the one that they saw last.
+import { originOf } from "../../shared/origin.ts";
 import { browser } from "../browser.ts";
 
 export interface FrontTab {
@@ -15,8 +16,9 @@ async function frontTab(): Promise<FrontTab | undefined> {
   const [tab] = tabs.sort(
     (a, b) => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0),
   );
-  if (tab?.id === undefined || !tab.url) return undefined;
-  return { id: tab.id, title: tab.title ?? "", origin: new URL(tab.url).origin };
+  // The query also matches an address that a tab is still on its way to.
+  const origin = originOf(tab?.url);
+  return tab?.id !== undefined && origin ? { id: tab.id, title: tab.title ?? "", origin } : undefined;
 }
 
 export function watchFrontTab(listener: (tab: FrontTab | undefined) => void): void {

@@ -5,7 +5,7 @@ import { launchBrowser } from "../../host/cli/browser/launch.ts";
 import { openPanelInTab, panelUrl, pressButton } from "../../host/cli/browser/panel.ts";
 import { BROWSER, OFFLINE_FLAGS } from "../support/browser.ts";
 import { atPanel } from "../support/panel.ts";
-import { atEnd, type Rig, scratchFolder, startAll } from "../support/rig.ts";
+import { atEnd, type Rig, scratchFolder, serve, startAll } from "../support/rig.ts";
 
 const AXE = axe.source;
 const VIOLATIONS =
@@ -146,6 +146,24 @@ test("an agent that gives a handed tab back keeps no leave to use its site", asy
   await panel.until(() => panel.textOf(".session .items:has(button)")).toContain(rig.otherOrigin);
   await rig.run("await api.close_tab()");
   await panel.until(() => panel.textOf(".session .items:has(button)")).not.toContain(rig.otherOrigin);
+});
+
+test("a blank tab on its way to a slow site is offered only once it is there", async () => {
+  const held = [];
+  const { origin } = await serve(undefined, { "/slow": (_request, response) => held.push(response) });
+  const id = await rig.inPanel('chrome.tabs.create({ url: "about:blank" }).then(({ id }) => id)');
+  await panel.until(() => rig.inPanel(`chrome.tabs.get(${id})`)).toMatchObject({ status: "complete" });
+  await rig.inPanel(`chrome.tabs.update(${id}, { url: "${origin}/slow" })`);
+  await panel.until(() => held).toHaveLength(1);
+  // Closing any tab has the panel look again.
+  await rig.inPanel(
+    'chrome.tabs.create({ url: "about:blank", active: false }).then(({ id }) => chrome.tabs.remove(id))',
+  );
+  await rig.exec("await api.tabs()");
+  expect(await panel.textOf(".hand-over")).toBe("");
+  held[0].end("Here");
+  await panel.until(() => panel.textOf(".teach.offer")).toContain(new URL(origin).host);
+  await rig.inPanel(`chrome.tabs.remove(${id})`);
 });
 
 test("with the panel shut, a prompt raises a notification and a small window, which then goes", async () => {
