@@ -192,6 +192,28 @@ describe("a click reaches", () => {
   });
 });
 
+describe("what comes under the pointer between press and release", () => {
+  const OVER = "position:fixed;inset:0;";
+  const covering = (html: string) => `<div role="combobox" aria-label="Size" aria-expanded="false"
+    onmousedown="this.ariaExpanded = true; layer.hidden = false">Size</div><div id="layer" hidden>${html}</div>
+    <script>for (const type of ["pointerup", "mouseup"]) addEventListener(type, () => log.push(type))</script>`;
+
+  test.each([
+    ["an option is not released on", `<div role="option" style="${OVER}">Large</div>`, []],
+    ["an item with no role is not released on", `<div style="${OVER}cursor:pointer">Large</div>`, []],
+    ["a backdrop lets the page hear the release", `<div style="${OVER}"></div>`, ["pointerup", "mouseup"]],
+  ])("%s", (_what, html, heard) =>
+    play(rig, { page: covering(html), steps: `api.click("combobox")`, holds: ["log", heard] }),
+  );
+
+  test("a copy of what was pressed gets the release", () =>
+    play(rig, {
+      page: `<div role="option" onmousedown="this.replaceWith(this.cloneNode(true))" onmouseup="log.push(1)">Red</div>`,
+      steps: `api.click("option")`,
+      holds: ["log", [1]],
+    }));
+});
+
 test("a covered row is not pressed on the one button that still shows", async () => {
   const inPage =
     await open(`<div role="row" aria-label="Invoice" style="display:flex"><button id="erase">Erase</button></div>

@@ -14,6 +14,7 @@ import { approach, disabledObstacle } from "./approach.ts";
 import { Guard, swallow } from "./guard.ts";
 import { editorIn, watchForEditor } from "./in-place.ts";
 import { present } from "./present.ts";
+import { isStrayRelease } from "./stray-release.ts";
 import { anySpotOn, hitAt, reaches, type Spot, spotOn } from "./surface.ts";
 
 type Pressed = Pick<Found, "element" | "stillMatches">;
@@ -76,6 +77,7 @@ function guardPress(pressed: Pressed, { surface, point }: Spot, gesture: Gesture
   let isSwallowing = false;
   /** Once the release has reached it too, whatever becomes of it is the page's answer. */
   let wasReleasedOnIt = false;
+  let isStray = false;
 
   // While the window is zoomed or resized, a press can fall outside it. With no frame to land in, it then did nothing.
   if (window === top && visibleFrames().length === 0) guard.verdict = "swallowed";
@@ -107,6 +109,7 @@ function guardPress(pressed: Pressed, { surface, point }: Spot, gesture: Gesture
   const isStillOnIt = (event: MouseEvent): boolean =>
     look(() => landsOn(event, (hit) => contains(surface, hit)) && (downs > 1 || isSame()));
   guard.on(["pointerup"], (event) => {
+    isStray = look(() => isStrayRelease(event, surface));
     if (++ups < wanted) return;
     wasReleasedOnIt = !isSwallowing && isStillOnIt(event);
     // The click comes in this same task, if at all.
@@ -117,7 +120,7 @@ function guardPress(pressed: Pressed, { surface, point }: Spot, gesture: Gesture
     });
   });
   guard.on(["pointerdown", "mousedown", "pointerup", "mouseup", "auxclick", "dblclick", "contextmenu"], (event) => {
-    if (isSwallowing) swallow(event);
+    if (isSwallowing || (isStray && event.type.endsWith("up"))) swallow(event);
   });
   guard.on(["click"], (event) => {
     // A label passes its click on to its field.
