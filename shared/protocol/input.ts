@@ -68,6 +68,8 @@ export interface Field {
   /** Another document could take the focus, and no guard stands there. */
   isAmongFrames?: boolean;
   isPassword?: boolean;
+  /** Every listener that could hear it is one that the debugger lists, and the page has had real input before. */
+  mayDoWithoutKeys?: boolean;
 }
 
 export interface ReadBack {

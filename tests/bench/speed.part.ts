@@ -107,10 +107,15 @@ test("click", async () => judge("Click", await raceOn(`${pages}/console.html`, c
 test("dialog", async () => judge("Dialog", await raceOn(`${pages}/console.html`, dialog), 2.5));
 test("form", async () => judge("20 fields", await raceOn(`${pages}/form.html`, form), 2));
 
-test("keyed form", async () => {
-  const page = `${fs.readFileSync(path.join(PAGES, "form.html"))}<script>addEventListener("keyup", () => {})</script>`;
-  const { origin } = await serve(undefined, { "/keyed.html": page });
-  judge("Keyed fields", await raceOn(`${origin}/keyed.html`, form), 2);
+test.for([
+  ["watched", "Watched fields", "input"],
+  ["keyed", "Keyed fields", "keyup"],
+])("%s form", async ([name, work, event]) => {
+  const listener = `<script>addEventListener("${event}", () => {})</script>`;
+  const { origin } = await serve(undefined, {
+    [`/${name}.html`]: fs.readFileSync(path.join(PAGES, "form.html")) + listener,
+  });
+  judge(work, await raceOn(`${origin}/${name}.html`, form), 2);
 });
 
 test("gitea", async () => {

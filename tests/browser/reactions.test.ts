@@ -76,6 +76,21 @@ describe("work that Chrome holds back until the next frame", () => {
       holds: ["$('input').value", "10"],
     }));
 
+  test.each([
+    ["text", "text", `api.clear_and_type('textbox"Field"', "25")`],
+    ["a secret", "text", `api.clear_and_type('textbox"Field"', await api.extract_secret("code"))`],
+    ["a date", "date", `api.clear_and_type('textbox"Field"', "2031-03-09")`],
+    ["text by CSS", "text", `api.dom_fill("#f", "25")`],
+  ])("%s that goes in with no key, and that the page empties, is rejected", (_what, type, step) =>
+    play(rig, {
+      page: `${LATER}<code>k9Zq7Lw2Xv8Rb4Tn6Ym1</code><button>Edit</button>
+        <input id="f" aria-label="Field" type="${type}" oninput="later(() => (this.value = ''), 30)">`,
+      steps: `await api.click("button"); ${step}`,
+      record: saying("rejected", "did not take"),
+      holds: ["f.value", ""],
+    }),
+  );
+
   test("a tick that the page takes back is rejected", () =>
     play(rig, {
       page: `${LATER}<button>Edit</button><input type="checkbox" onchange="later(() => (this.checked = false))">`,

@@ -30,7 +30,7 @@ describe("plain fields", () => {
     "a page that listens to edits gets trusted input, and a change on leaving": {
       page: field(`oninput="log.push(event.isTrusted)" onchange="log.push(value)"`),
       steps: `api.click('textbox"Other"'); ${fill("whole")}; api.focus('textbox"Other"')`,
-      holds: ["log", [true, true, "whole"]],
+      holds: ["log", [true, "whole"]],
     },
     "a page that listens to nothing has each of its fields replaced": {
       page: field(`value="old"`),
@@ -52,6 +52,16 @@ describe("plain fields", () => {
       ),
       steps: `api.click('textbox"Other"'); ${fill("one")}; api.type_text('textbox"Other"', "two")`,
       holds: ["log", ["two"]],
+    },
+    "a field that starts to listen as it gets the focus gets a key": {
+      page: field(`onfocus="this.onkeyup = () => log.push(value)"`),
+      steps: `api.type_text('textbox"Other"', "a"); api.type_text('textbox"Other"', "b"); ${fill("late")}`,
+      holds: ["log", ["late"]],
+    },
+    "a mask that listens only to edits, and takes one character at a time, gets each": {
+      page: field(`onbeforeinput="if (event.data?.length > 1) event.preventDefault()"`),
+      steps: `api.click('textbox"Other"'); ${fill("4821")}`,
+      holds: values("4821"),
     },
     "any Unicode goes in whole": { page: field(), steps: fill(UNICODE), holds: values(UNICODE) },
     "any Unicode goes in at a person's pace": {

@@ -6,7 +6,7 @@ import { isHidden } from "../tree/visibility.ts";
 import { disabledObstacle } from "./approach.ts";
 import { readBackOf } from "./field-text.ts";
 import { announceChange, fieldOf, isNative } from "./fields.ts";
-import { delay } from "./timing.ts";
+import { pageAnswers } from "./timing.ts";
 import { watchPage } from "./watch.ts";
 
 const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
@@ -42,7 +42,7 @@ async function fill(element: Element, text: string): Promise<ReadBack> {
   if (isNative(field)) field.value = text;
   else field.textContent = text;
   announceChange(field);
-  await delay();
+  await pageAnswers();
   return look(() => readBackOf(field, text));
 }
 

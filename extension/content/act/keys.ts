@@ -25,6 +25,8 @@ export class KeyGuard extends Guard {
   taken = 0;
   /** The strokes that are over, whether taken or swallowed. */
   finished = 0;
+  /** The latest stroke was text with no key. */
+  endsInText = false;
   onStroke: () => void = () => undefined;
   #keysDown = 0;
   #isSwallowing = false;
@@ -34,6 +36,7 @@ export class KeyGuard extends Guard {
     this.on([...KEY_EVENTS], (event) => {
       const { type } = event;
       const isInsertion = type === "beforeinput" && this.#keysDown === 0;
+      this.endsInText = isInsertion;
       if (type === "keydown") this.#keysDown++;
       if (type === "keyup") this.#keysDown = Math.max(0, this.#keysDown - 1);
       if (type === "keyup" || isInsertion) this.finished++;

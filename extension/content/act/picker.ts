@@ -2,7 +2,7 @@
 import type { ReadBack } from "../../../shared/protocol/input.ts";
 import { announceChange } from "./fields.ts";
 import { follow } from "./successor.ts";
-import { delay } from "./timing.ts";
+import { pageAnswers } from "./timing.ts";
 
 const EXAMPLES: Record<string, string> = {
   date: "2031-03-09",
@@ -32,7 +32,7 @@ export async function setPicker(field: HTMLInputElement, text: string): Promise<
   const latest = follow(field, (copy) => copy instanceof HTMLInputElement);
   field.value = value;
   announceChange(field);
-  await delay();
+  await pageAnswers();
   const { value: shows, validationMessage } = latest() ?? field;
   return shows === value ? { isTaken: true, hint: validationMessage || undefined } : { isTaken: false, shows };
 }

@@ -1,7 +1,7 @@
 // Giving the page its turn.
 import { nextChange } from "../changes.ts";
 import { askForFrames, nextFrame, sleep } from "../drawing.ts";
-import { heldTasksRun, mayBeHeld } from "../queued-tasks.ts";
+import { heldTasksRun, mayBeHeld, queuedTasksRun } from "../queued-tasks.ts";
 import { present } from "./present.ts";
 
 const FIRST_FRAME_MS = 600;
@@ -12,6 +12,12 @@ const RECHECK_MS = 50;
 export function delay(ms = 0): Promise<void> {
   if (mayBeHeld()) askForFrames();
   return sleep(ms);
+}
+
+/** Lets the page answer a change that was made by script, in a timer or in messages to itself. */
+export async function pageAnswers(): Promise<void> {
+  await delay();
+  await queuedTasksRun();
 }
 
 async function urgentTask(): Promise<void> {

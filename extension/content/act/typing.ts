@@ -22,7 +22,7 @@ import { setPicker } from "./picker.ts";
 import { present } from "./present.ts";
 import { isTerminal, relayText } from "./relaying.ts";
 import { anySpotOn, type Spot } from "./surface.ts";
-import { comesTrue, delay, pageTurn } from "./timing.ts";
+import { comesTrue, pageAnswers, pageTurn } from "./timing.ts";
 import { Typist } from "./typist.ts";
 import { watchPage } from "./watch.ts";
 
@@ -90,7 +90,9 @@ export async function readyField(params: FieldParams, found: Found): Promise<Fie
   else guardStrokes();
   const boxes = kind === "boxes" ? look(() => boxesFrom(field))?.map(({ value }) => value !== "") : undefined;
   const isAmongFrames = window.length > 0 || window !== top;
-  return { kind, replaces: typist.replaces, boxes, isAmongFrames, isPassword: isPasswordField(field) };
+  const mayDoWithoutKeys = window === top && navigator.userActivation.hasBeenActive && look(() => isOrdinary(field));
+  const isPassword = isPasswordField(field);
+  return { kind, replaces: typist.replaces, boxes, isAmongFrames, isPassword, mayDoWithoutKeys };
 }
 
 /** Only a text that looks wrong, or that the field is likely to change, is worth waiting on. */
@@ -160,7 +162,7 @@ export const typingHandlers: Handlers<TypingRequests> = {
     }
     // A page may look at its field only when a key comes up, and a real key could go astray.
     current().field.dispatchEvent(new KeyboardEvent("keyup", { key: "Shift", bubbles: true, composed: true }));
-    await delay();
+    await pageAnswers();
     return readBackAtRest(text, signal);
   },
 

@@ -2,6 +2,7 @@
 
 import type { ReadBack } from "../../../shared/protocol/input.ts";
 import type { Found } from "../locate/found.ts";
+import { queuedTasksRun } from "../queued-tasks.ts";
 import { look } from "../tree/look.ts";
 import { readBackOf, textIn, tidyLines } from "./field-text.ts";
 import { boxesFrom, isField, isNative, type Native } from "./fields.ts";
@@ -97,8 +98,12 @@ export class Typist {
     if (!guard) return 0;
     guard.claim(signal);
     // A mask may put its work off until the next task.
-    const end = (handlersAreOver: boolean): unknown =>
-      guard.finished >= strokes && pageTurn({ handlersAreOver }).then(() => guard.conclude());
+    const end = async (handlersAreOver: boolean): Promise<void> => {
+      if (guard.finished < strokes) return;
+      await pageTurn({ handlersAreOver });
+      if (guard.endsInText) await queuedTasksRun();
+      guard.conclude();
+    };
     guard.onStroke = () => end(false);
     if (now) guard.conclude();
     else end(true);

@@ -1,7 +1,7 @@
-// Whether a page is deaf to typing. Asking costs a trip, so an answer is kept while nothing can have changed.
+// Whether a page is deaf to typing, or to keys. Asking costs a trip, so an answer is kept while it must still hold.
 import { perOwner } from "../../../shared/per-owner.ts";
 import { requireOrigin } from "../consent/origins.ts";
-import { listensToTyping } from "../debugger/listeners.ts";
+import { type Hearing, hearingOf } from "../debugger/listeners.ts";
 import type { Frame } from "../page/frames.ts";
 import type { Call } from "../sessions/session.ts";
 import type { OwnedTab } from "../tabs/owned-tabs.ts";
@@ -10,19 +10,26 @@ import type { OwnedTab } from "../tabs/owned-tabs.ts";
 const KEPT_MS = 5;
 
 const deafUntil = new WeakMap<Frame, number>();
-/** Keys suit any page, so a site that has listened once is not asked again. */
-const listeningSitesIn = perOwner((_tab: OwnedTab) => new Set<string>());
+/** Keys suit any page, so a site that has listened once is taken to go on listening. */
+const listeningSitesIn = perOwner((_tab: OwnedTab) => new Map<string, Hearing>());
+
+async function ask(call: Call, frame: Frame): Promise<Hearing> {
+  await requireOrigin(call, frame.origin);
+  const hearing = await hearingOf(frame);
+  if (hearing !== "nothing") listeningSitesIn(frame.tab).set(frame.origin, hearing);
+  return hearing;
+}
 
 export async function isDeaf(call: Call, frame: Frame): Promise<boolean> {
-  const { tab, origin } = frame;
-  if (listeningSitesIn(tab).has(origin)) return false;
+  if (listeningSitesIn(frame.tab).has(frame.origin)) return false;
   const isKnown = performance.now() < (deafUntil.get(frame) ?? 0);
   deafUntil.delete(frame);
-  if (isKnown) return true;
-  await requireOrigin(call, origin);
-  const listens = await listensToTyping(frame);
-  if (listens) listeningSitesIn(tab).add(origin);
-  return !listens;
+  return isKnown || (await ask(call, frame)) === "nothing";
+}
+
+/** Ask once the field has the focus, since that is when a mask may start to listen. */
+export async function isDeafToKeys(call: Call, frame: Frame): Promise<boolean> {
+  return listeningSitesIn(frame.tab).get(frame.origin) !== "keys" && (await ask(call, frame)) !== "keys";
 }
 
 /** For the next action, from one that left the page as it was. */

@@ -2,6 +2,7 @@
 import type { Field, Obstacle, ReadBack } from "../../../shared/protocol/input.ts";
 import type { Target } from "../../../shared/verbs/target.ts";
 import { type Action, fail } from "../chain/action.ts";
+import { hasHadInput } from "../chain/effects.ts";
 import { msSpentAsking } from "../consent/clock.ts";
 import { deliver } from "../input/deliver.ts";
 import { countStrokes, type Stroke, sendStrokes } from "../input/keyboard.ts";
@@ -10,6 +11,7 @@ import { type Plan, planRetyping, planTyping } from "../input/strokes.ts";
 import { callFrame, type Frame } from "../page/frames.ts";
 import { notePassword } from "../secrets/book.ts";
 import { fillSecrets } from "../secrets/destinations.ts";
+import { isDeafToKeys } from "./hearing.ts";
 import { fillPlainly } from "./plain-fill.ts";
 import { aimAt, clickOnTheWay } from "./pointer.ts";
 import { onElement, standDown, withReady } from "./ready.ts";
@@ -75,9 +77,10 @@ async function strike({ action, frame, text }: Job, { strokes, spacing }: Plan):
   return done === 0 ? undefined : CUT_SHORT;
 }
 
-async function typeWithKeys(job: Job): Promise<ReadBack | undefined> {
+async function typeWithKeys(job: Job, mayDoWithout: boolean): Promise<ReadBack | undefined> {
   const { action, frame, field, text } = job;
-  const first = await strike(job, planTyping(field, text, isPaced(action)));
+  const manner = { isPaced: isPaced(action), isDeafToKeys: mayDoWithout && (await isDeafToKeys(action.call, frame)) };
+  const first = await strike(job, planTyping(field, text, manner));
   const retyping = first?.mayRetype && !first.isTaken && !isPaced(action) && planRetyping(field, text);
   if (!retyping || !(await callFrame(action.call, frame, "resume_typing", { fromScratch: true }))) return first;
   return (await strike(job, retyping)) ?? first;
@@ -90,8 +93,9 @@ function takesKeys({ kind }: Field): boolean {
 async function enter(job: Job, isSecret: boolean): Promise<ReadBack | undefined> {
   const { action, frame, field, text } = job;
   action.extend(text.length * MS_PER_CHARACTER + text.split("\n").length * MS_PER_LINE);
+  const mayDoWithoutKeys = field.mayDoWithoutKeys === true && hasHadInput(frame) && !isPaced(action);
   action.effects.follow(frame, false);
-  if (takesKeys(field) && !isSecret) return typeWithKeys(job);
+  if (takesKeys(field) && !isSecret) return typeWithKeys(job, mayDoWithoutKeys);
   action.input = "sent";
   if (!takesKeys(field)) action.facts.synthetic = true;
   // The debugger sends keys to whichever frame has the focus by then, and that could be another origin's.

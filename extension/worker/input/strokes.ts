@@ -36,13 +36,15 @@ function wholeThenKey(text: string): Stroke[] {
   return typeof key === "string" ? [text, NUDGE] : [text.slice(0, -last.length), key].filter(Boolean);
 }
 
-function strokesAtOnce({ kind, replaces }: Field, text: string): Stroke[] {
+function strokesAtOnce({ kind, replaces }: Field, text: string, isDeafToKeys: boolean): Stroke[] {
   if (text === "") return [replaces ? BACKSPACE : NUDGE];
+  // After a key, Chrome holds the page's tasks for a frame.
+  if (isDeafToKeys) return [text];
   // An editor closes brackets and applies shortcuts for a key, and half of a number may be no number.
   return kind === "editor" || kind === "number" ? [text, NUDGE] : wholeThenKey(text);
 }
 
-export function planTyping(field: Field, text: string, isPaced: boolean): Plan {
+export function planTyping(field: Field, text: string, { isPaced = false, isDeafToKeys = false }): Plan {
   const { kind, replaces, boxes, isAmongFrames } = field;
   if (boxes) {
     const keys = keyByKey(text);
@@ -57,7 +59,8 @@ export function planTyping(field: Field, text: string, isPaced: boolean): Plan {
   // What the field holds must stay, so a mask would get no second try.
   const mayMeetMask = kind === "line" && !replaces && text.length <= MAX_MASKED && /^[^\p{L}]*\d[^\p{L}]*$/u.test(text);
   if (mayMeetMask) return { strokes: keyByKey(text), spacing: "echoed" };
-  return { strokes: [...start, ...strokesAtOnce(field, text)], spacing: isAmongFrames ? "apart" : "together" };
+  const strokes = [...start, ...strokesAtOnce(field, text, isDeafToKeys)];
+  return { strokes, spacing: isAmongFrames ? "apart" : "together" };
 }
 
 /** For a field that did not take its text whole. */
