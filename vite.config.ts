@@ -58,7 +58,7 @@ const host: UserConfig = {
   build: {
     ssr: true,
     outDir: "dist/host",
-    target: "node20",
+    target: "node26",
     license: { fileName: "licenses.md" },
     rolldownOptions: {
       input: {

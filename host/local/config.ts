@@ -45,20 +45,14 @@ function damaged(file: string, problem: string): WidgeonError {
   return new WidgeonError("ConfigError", "bad_config", `${file} cannot be used: ${problem}. ${next}`);
 }
 
-/** Node 20 says where JSON breaks only as a position, which no editor shows. */
-function withLine(message: string, text: string): string {
-  return message.replace(/position (\d+).*/, (_, at) => `line ${text.slice(0, Number(at)).split("\n").length}`);
-}
-
 function readJson(file: string): unknown {
-  let text = "";
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(fs.readFileSync(file));
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(fs.readFileSync(file));
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return {};
     const isUndecodable = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    throw damaged(file, isUndecodable ? "it is not saved as UTF-8" : withLine(messageOf(error), text));
+    throw damaged(file, isUndecodable ? "it is not saved as UTF-8" : messageOf(error));
   }
 }
 

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { create, Parser, type ReadEntry } from "tar";
+import { create, entries, type ReadEntry } from "tar";
 import { z } from "zod";
 import { parseJson } from "../../shared/parse-json.ts";
 import { argumentError, limitError, messageOf, WidgeonError } from "../../shared/protocol/errors.ts";
@@ -115,30 +115,17 @@ function placeOfEntry({ path: written, type }: ReadEntry): string[] | undefined 
 async function unpack(archive: string, staged: string, signal: AbortSignal): Promise<string[]> {
   const totals = { entries: 0, bytes: 0 };
   const transcripts: string[] = [];
-  const refusal = new AbortController();
-  const orRefuse = (step: () => void): void => void orSkip(step, (error) => refusal.abort(error));
-  const take = (entry: ReadEntry): void => {
+  for await (const entry of entries(fs.createReadStream(archive, { signal }), { strict: true })) {
     totals.bytes += entry.size;
     if (++totals.entries > MAX_ENTRIES || totals.bytes > MAX_UNPACKED_BYTES) {
       throw limitError(`it holds more than ${MAX_ENTRIES} entries or 4 GiB`);
     }
     const segments = placeOfEntry(entry);
-    if (!segments) return void entry.resume();
+    if (!segments) continue;
     if (isTranscriptPath(segments)) transcripts.push(segments.join("/"));
     privateFolder(staged, ...segments.slice(0, -1));
-    const file = path.join(staged, ...segments);
-    fs.writeFileSync(file, "", { flag: "wx", mode: 0o600 });
-    entry.on("data", (chunk) => orRefuse(() => fs.appendFileSync(file, chunk)));
-  };
-  const parser = new Parser({ strict: true, onReadEntry: (entry) => orRefuse(() => take(entry)) });
-  parser.on("error", (error) => refusal.abort(error));
-  // The parser does all its work inside these calls, since every entry is read as it comes.
-  for await (const chunk of fs.createReadStream(archive, { signal })) {
-    parser.write(chunk);
-    refusal.signal.throwIfAborted();
+    await fs.promises.writeFile(path.join(staged, ...segments), entry.body, { flag: "wx", mode: 0o600, signal });
   }
-  parser.end();
-  refusal.signal.throwIfAborted();
   return transcripts;
 }
 

@@ -78,7 +78,7 @@ export function withoutTornLine(body: Buffer): Buffer {
 /** One line at a time, since a whole body may be longer than a string can be. */
 export function* linesOf(body: Buffer): Generator<string> {
   const whole = withoutTornLine(body);
-  for (let start = 0; start < whole.length; ) {
+  for (let start = 0; start < whole.length;) {
     const end = whole.indexOf(NEWLINE, start);
     yield whole.toString("utf8", start, end);
     start = end + 1;

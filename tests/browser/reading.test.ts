@@ -259,7 +259,7 @@ describe("digest", () => {
     await stage.show(lines.map((line) => `<div>${line}</div>`).join(""));
     expect(await stage.shown("digest()")).toMatch(/\[more at offset: \d+\]$/);
     const pages = [];
-    for (let offset = 0; offset !== null; ) {
+    for (let offset = 0; offset !== null;) {
       const page = await stage.run(`return api.digest({ offset: ${offset} })`);
       pages.push(page.text);
       offset = page.next_offset;

@@ -3,13 +3,6 @@ import { PAGE_PORT } from "../../shared/protocol/page.ts";
 
 vi.mock("../../extension/worker/page/scripts.ts", () => ({ MAIN_SCRIPT: ["main.js"] }));
 
-// Chrome has this, and Node 20 does not.
-Promise.withResolvers ??= () => {
-  const parts = {};
-  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
-  return parts;
-};
-
 test("a script that ran in a frame's next document ends the wait for that frame alone", async () => {
   const [addListener, event] = [vi.fn(), { addListener() {} }];
   vi.stubGlobal("chrome", { runtime: { onConnect: { addListener } }, scripting: { executeScript: async () => [] } });

@@ -132,7 +132,7 @@ export function uidOf(element: Element): string {
   const content = `${state.salt} ${description} ${memory.hadTwin ? context : ""}`;
   let uid = `e${hash(content).slice(-UID_DIGITS)}`;
   if (known.has(uid) && elementFor(uid) !== element) {
-    for (const stem = uid; known.has(uid); ) {
+    for (const stem = uid; known.has(uid);) {
       uid = stem + hash(`${Math.random()}`).slice(-String(known.size).length - 1);
     }
   }

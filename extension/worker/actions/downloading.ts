@@ -45,7 +45,7 @@ async function completion(action: Action, id: number): Promise<Item> {
     changed.emit();
   };
   listen(chrome.downloads.onChanged, note, action.signal);
-  for (let received = -1; ; ) {
+  for (let received = -1; ;) {
     const seen = changes;
     const [item] = await chrome.downloads.search({ id });
     if (item?.state === "complete") return item;

@@ -51,7 +51,7 @@ function wholeStrokes(strokes: Stroke[], taken: number): number {
 async function strike({ action, frame, text }: Job, { strokes, spacing }: Plan): Promise<ReadBack | undefined> {
   action.extend(strokes.length * MS_PER_STROKE);
   let done = 0;
-  for (let fruitless = 0; fruitless < MAX_FRUITLESS_ROUNDS; ) {
+  for (let fruitless = 0; fruitless < MAX_FRUITLESS_ROUNDS;) {
     const batch = strokes.slice(done, spacing === "together" ? undefined : done + 1);
     const isLast = done + batch.length === strokes.length;
     const question = {

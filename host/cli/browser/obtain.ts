@@ -1,6 +1,7 @@
 // A browser for the demo and the tests: one that is already here, else Debian's, else Chrome for Testing.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { setGlobalProxyFromEnv } from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { messageOf, WidgeonError } from "../../../shared/protocol/errors.ts";
@@ -58,6 +59,7 @@ async function download(): Promise<string> {
   printProgress(`Downloading Chrome for Testing into ${cacheDir}.`);
   try {
     const { Browser, detectBrowserPlatform, install, resolveBuildId } = await import("@puppeteer/browsers");
+    setGlobalProxyFromEnv();
     const platform = detectBrowserPlatform();
     if (!platform) throw new Error("there is no build for this system");
     const buildId = await resolveBuildId(Browser.CHROME, platform, "stable");
