@@ -14,7 +14,8 @@ export function checkSize(file: string, bytes: number): void {
 
 /** Gives undefined where there is no file. A pipe or a device is refused, since reading one may never end. */
 export function readBytes(real: string): Buffer | undefined {
-  const stats = fs.statSync(real, { throwIfNoEntry: false });
+  // `statSync` would take a path that leads through a file for a missing one.
+  const stats = fs.lstatSync(real, { throwIfNoEntry: false });
   if (!stats) return undefined;
   if (stats.isDirectory()) throw osError("EISDIR", `${real} is a folder, not a file. api.ls lists it.`);
   if (!stats.isFile()) throw osError("not_a_file", `${real} is a pipe, socket or device, not a regular file.`);

@@ -35,7 +35,7 @@ function freeName(folder: string, suggested: string, from: string): string {
 }
 
 function destinationAt(session: Session, real: string, from: string): Destination {
-  const old = real === from ? undefined : fs.statSync(real, { throwIfNoEntry: false });
+  const old = real === from ? undefined : fs.lstatSync(real, { throwIfNoEntry: false });
   return { path: real, replaces: old?.size, modified: old?.mtimeMs, caution: cautionFor(session.home, real) };
 }
 

@@ -2,7 +2,8 @@
 // An archive may come from anywhere, so only those names are unpacked, and nothing is placed until all of it reads.
 import fs from "node:fs";
 import path from "node:path";
-import { pipeline } from "node:stream/promises";
+import { finished, pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
 import { create, entries, type ReadEntry } from "tar";
 import { z } from "zod";
 import { parseJson } from "../../shared/parse-json.ts";
@@ -52,7 +53,8 @@ function isSameSession(file: string, other: string): boolean {
 
 /** An archive may be the last copy of sessions that were deleted since, or of another tree altogether. */
 async function refuseToLose(home: string, name: string, target: string, signal: AbortSignal): Promise<void> {
-  const staged = stagingFolder(home);
+  using staging = stagingFolder(home);
+  const staged = staging.path;
   try {
     const transcripts = await unpack(target, staged, signal);
     const lost = transcripts.find(
@@ -63,35 +65,30 @@ async function refuseToLose(home: string, name: string, target: string, signal: 
     signal.throwIfAborted();
     const message = `${target} was not replaced: ${messageOf(error)}. Move it away, or save elsewhere with --out FILE.`;
     throw new WidgeonError("FileExistsError", "exists", message);
-  } finally {
-    fs.rmSync(staged, { recursive: true, force: true });
   }
 }
 
 /** Replaces `target` only once the new archive is whole. */
 export async function saveTree(home: string, name: string, target: string, signal: AbortSignal): Promise<Archived> {
   if (fs.existsSync(target)) await refuseToLose(home, name, target, signal);
-  const staged = stagingFolder(home);
-  try {
-    const manifest = { version: FORMAT_VERSION, name, savedAt: new Date().toISOString() };
-    fs.writeFileSync(path.join(staged, MANIFEST), `${JSON.stringify(manifest)}\n`, { mode: 0o600 });
-    const described = [TREE_FILE].filter((file) => fs.existsSync(path.join(treeFolder(home, name), file)));
-    for (const file of described) fs.copyFileSync(path.join(treeFolder(home, name), file), path.join(staged, file));
-    const sessions = placesIn(home, name).flatMap((place) => sessionsIn(home, place));
-    for (const address of sessions) {
-      const folder = privateFolder(staged, address.repo, address.issue);
-      copyTranscript(transcriptFile(home, address), path.join(folder, `${address.name}.cosm`));
-    }
-    // With `./` in front, tar does not take a repository named `@scope` for another archive to include.
-    const files = [MANIFEST, ...described, ...sessions.map((address) => `./${idOf(address)}.cosm`)];
-    const archive = create({ cwd: staged, gzip: { level: 1 }, portable: true, strict: true }, files);
-    await replaceFileBy(target, (draft) =>
-      pipeline(archive, fs.createWriteStream(draft, { mode: 0o600, flush: true }), { signal }),
-    );
-    return { name, path: target, sessions: sessions.length };
-  } finally {
-    fs.rmSync(staged, { recursive: true, force: true });
+  using staging = stagingFolder(home);
+  const staged = staging.path;
+  const manifest = { version: FORMAT_VERSION, name, savedAt: new Date().toISOString() };
+  fs.writeFileSync(path.join(staged, MANIFEST), `${JSON.stringify(manifest)}\n`, { mode: 0o600 });
+  const described = [TREE_FILE].filter((file) => fs.existsSync(path.join(treeFolder(home, name), file)));
+  for (const file of described) fs.copyFileSync(path.join(treeFolder(home, name), file), path.join(staged, file));
+  const sessions = placesIn(home, name).flatMap((place) => sessionsIn(home, place));
+  for (const address of sessions) {
+    const folder = privateFolder(staged, address.repo, address.issue);
+    copyTranscript(transcriptFile(home, address), path.join(folder, `${address.name}.cosm`));
   }
+  // With `./` in front, tar does not take a repository named `@scope` for another archive to include.
+  const files = [MANIFEST, ...described, ...sessions.map((address) => `./${idOf(address)}.cosm`)];
+  const archive = create({ cwd: staged, gzip: { level: 1 }, portable: true, strict: true }, files);
+  await replaceFileBy(target, (draft) =>
+    pipeline(archive, fs.createWriteStream(draft, { mode: 0o600, flush: true }), { signal }),
+  );
+  return { name, path: target, sessions: sessions.length };
 }
 
 function isTranscriptPath(segments: string[]): boolean {
@@ -111,11 +108,18 @@ function placeOfEntry({ path: written, type }: ReadEntry): string[] | undefined 
   throw new Error(`${label} is no part of a xylon tree`);
 }
 
+/** tar stops at its end mark, ahead of gzip's checksum, so the rest is read here. */
+async function* checkedEntries(archive: string, signal: AbortSignal): AsyncGenerator<ReadEntry> {
+  await using unzipped = fs.createReadStream(archive).compose(createGunzip(), { signal });
+  yield* entries(unzipped.iterator({ destroyOnReturn: false }), { strict: true });
+  await finished(unzipped.resume());
+}
+
 /** Gives the transcripts' paths inside the tree. */
 async function unpack(archive: string, staged: string, signal: AbortSignal): Promise<string[]> {
   const totals = { entries: 0, bytes: 0 };
   const transcripts: string[] = [];
-  for await (const entry of entries(fs.createReadStream(archive, { signal }), { strict: true })) {
+  for await (const entry of checkedEntries(archive, signal)) {
     totals.bytes += entry.size;
     if (++totals.entries > MAX_ENTRIES || totals.bytes > MAX_UNPACKED_BYTES) {
       throw limitError(`it holds more than ${MAX_ENTRIES} entries or 4 GiB`);
@@ -161,14 +165,11 @@ export async function restoreTree(
   signal: AbortSignal,
 ): Promise<Archived> {
   if (as !== undefined && toSegment(as) !== as) throw argumentError(`${JSON.stringify(as)} cannot be a folder's name.`);
-  const staged = stagingFolder(home);
-  try {
-    const { name: savedName, sessions } = await stage(archive, staged, signal);
-    const name = as ?? savedName;
-    if (publishTree(staged, home, name)) return { name, path: treeFolder(home, name), sessions };
-    const message = `A working tree "${name}" exists, and was left as it is. Restore beside it with --as NAME.`;
-    throw new WidgeonError("FileExistsError", "exists", message);
-  } finally {
-    fs.rmSync(staged, { recursive: true, force: true });
-  }
+  using staging = stagingFolder(home);
+  const staged = staging.path;
+  const { name: savedName, sessions } = await stage(archive, staged, signal);
+  const name = as ?? savedName;
+  if (publishTree(staged, home, name)) return { name, path: treeFolder(home, name), sessions };
+  const message = `A working tree "${name}" exists, and was left as it is. Restore beside it with --as NAME.`;
+  throw new WidgeonError("FileExistsError", "exists", message);
 }

@@ -31,8 +31,8 @@ export function archiveFile(home: string, name: string): string {
   return path.join(xylonFolder(home), name + ARCHIVE_SUFFIX);
 }
 
-export function stagingFolder(home: string): string {
-  return fs.mkdtempSync(path.join(privateFolder(xylonFolder(home)), STAGING_PREFIX));
+export function stagingFolder(home: string): fs.DisposableTempDir {
+  return fs.mkdtempDisposableSync(path.join(privateFolder(xylonFolder(home)), STAGING_PREFIX));
 }
 
 /** False when the name is taken: a rename never replaces a folder that holds anything. */
@@ -70,16 +70,13 @@ export function findProject(home: string, copy: WorkingCopy): string | undefined
 
 function makeProject(home: string, source: string): string {
   const base = repoNameOf(source);
-  const staged = stagingFolder(home);
+  using staging = stagingFolder(home);
+  const staged = staging.path;
   const tree: Tree = { version: FORMAT_VERSION, source, createdAt: new Date().toISOString() };
-  try {
-    fs.writeFileSync(path.join(staged, TREE_FILE), `${JSON.stringify(tree)}\n`, { mode: 0o600 });
-    for (let number = 1; ; number++) {
-      const name = number === 1 ? base : `${base}-${number}`;
-      if (publishTree(staged, home, name) || readTree(treeFolder(home, name))?.source === source) return name;
-    }
-  } finally {
-    fs.rmSync(staged, { recursive: true, force: true });
+  fs.writeFileSync(path.join(staged, TREE_FILE), `${JSON.stringify(tree)}\n`, { mode: 0o600 });
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? base : `${base}-${number}`;
+    if (publishTree(staged, home, name) || readTree(treeFolder(home, name))?.source === source) return name;
   }
 }
 

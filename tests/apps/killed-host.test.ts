@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { attachAgent, startWidgeon } from "../support/rig.ts";
 
-const MOMENTS = fc.sample(fc.integer({ min: 0, max: 1000 }), { seed: 20, numRuns: 100, unbiased: true });
+const MOMENTS = await fc.sample(fc.integer({ min: 0, max: 1000 }), { seed: 20, numRuns: 100, unbiased: true });
 const BODY = "a line of some length, to make the file slow to write\n".repeat(20_000);
 const contentOf = (version) => `<${version}>\n${BODY}`;
 

@@ -17,6 +17,12 @@ test("--version and --help answer on stdout", async () => {
   }
 });
 
+test("an old Node is named as the cause", async () => {
+  const older = `Object.defineProperty(process.versions,'node',{value:'22.1.0'})`;
+  const { code, stderr } = await cli(["doctor"], { env: { NODE_OPTIONS: `--import=data:text/javascript,${older}` } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining("needs Node 26 or later")]);
+});
+
 test.concurrent.each([
   [["instal"], "Did you mean install?"],
   [["exec", "--sesion", "a"], "Did you mean --session?"],

@@ -132,6 +132,7 @@ test("a working copy's widget is found from a subfolder, and never hides a names
 test.each([
   ["create_token --name ci", "Add --save token=FILE"],
   ["create_token --name ci --save token=missing/token.txt", "cannot be saved"],
+  ["create_token --name ci --save token=/dev/null/token.txt", "cannot be saved"],
   ["create_token --nam ci --save token=token.txt", 'no parameter "nam"; "name" is missing'],
   ["sign_in --username me --password hunter2", "Use --secret password=ENV_VAR"],
   ["sign_in --username me --secret password=hunter2", "environment variable that is set"],

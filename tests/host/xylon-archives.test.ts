@@ -103,6 +103,11 @@ test.each([
   ["is from a later release", tarOf(manifest({ version: 2 })), /upgrade/],
   ["is cut short", sample.subarray(0, sample.length / 2), /not a usable/],
   ["lacks its last bytes", sample.subarray(0, -4), /not a usable/],
+  [
+    "has a wrong checksum",
+    Buffer.concat([sample.subarray(0, -8), Buffer.alloc(4), sample.subarray(-4)]),
+    /not a usable/,
+  ],
   ["is empty", Buffer.alloc(0), /not a usable/],
   ["is text", Buffer.from("hello\n".repeat(500)), /not a usable/],
 ])("an archive that %s is refused, and leaves nothing", async (_fault, bytes, message) => {

@@ -1,5 +1,5 @@
 // Seeded pages for the locating properties: twins, odd names, rows of every kind, and the changes that pages undergo.
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const NAMES = [
   "Save",

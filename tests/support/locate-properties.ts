@@ -1,5 +1,5 @@
 // The promises of paths and uids, checked on generated pages. The browser suite runs a few seeds, and apps many.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import { GENERATED_PAGE, pageModel } from "./generated-pages.ts";
 import type { Rig } from "./rig.ts";
@@ -23,7 +23,7 @@ const keysOf = (count: number) => `
 
 async function forEachPage(rig: Rig, runs: number, check) {
   const inPage = await rig.open(GENERATED_PAGE);
-  const property = fc.asyncProperty(pageModel, fc.nat(1000), async (model, seed) => {
+  const property = fc.property(pageModel, fc.nat(1000), async (model, seed) => {
     await inPage(`history.pushState(0, "", "?" + Math.random()); page.render(${JSON.stringify(model)})`);
     await check(inPage, seed);
   });

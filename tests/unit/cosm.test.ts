@@ -1,5 +1,5 @@
 // Seeded properties of the `.cosm` reader.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeCosm, decodeEntries, encodeCosm, encodeEntry } from "../../host/xylon/format.ts";
 import { isSegment, toSegment } from "../../host/xylon/layout.ts";
@@ -29,8 +29,8 @@ const cosmOf = (list) => ({ header, body: Buffer.from(list.map(encodeEntry).join
 const read = (bytes) => decodeEntries(decodeCosm(bytes, "session1.cosm"));
 const check = (...args) => fc.assert(fc.property(...args), seeded);
 
-test("whatever is written reads back, live or sealed", () => {
-  check(entries, (list) => {
+test("whatever is written reads back, live or sealed", async () => {
+  await check(entries, (list) => {
     expect(read(encodeCosm(cosmOf(list)))).toEqual(list);
     const closed = encodeCosm(sealed(cosmOf(list), { status: "closed" }));
     expect(read(closed)).toEqual([...list, expect.objectContaining({ type: "end" })]);
@@ -39,15 +39,15 @@ test("whatever is written reads back, live or sealed", () => {
   });
 });
 
-test("a cut anywhere in the last line loses only that line", () => {
-  check(entries, fc.nat(), (list, choice) => {
+test("a cut anywhere in the last line loses only that line", async () => {
+  await check(entries, fc.nat(), (list, choice) => {
     const cut = 2 + (choice % (Buffer.byteLength(encodeEntry(list.at(-1))) - 1));
     expect(read(encodeCosm(cosmOf(list)).subarray(0, -cut))).toEqual(list.slice(0, -1));
   });
 });
 
-test("a ruined line is reported in its place, and the others are kept", () => {
-  check(entries, fc.nat(), (list, choice) => {
+test("a ruined line is reported in its place, and the others are kept", async () => {
+  await check(entries, fc.nat(), (list, choice) => {
     const index = choice % list.length;
     const body = Buffer.from(list.map((entry, at) => encodeEntry(entry).slice(at === index ? 3 : 0)).join(""));
     const report = expect.objectContaining({ type: "damaged", line: index + 3 });
@@ -55,8 +55,8 @@ test("a ruined line is reported in its place, and the others are kept", () => {
   });
 });
 
-test("a sealed file that is cut, or changed after its header, is refused or reads as it did", () => {
-  check(entries, fc.nat(), fc.integer({ min: 0, max: 255 }), (list, choice, change) => {
+test("a sealed file that is cut, or changed after its header, is refused or reads as it did", async () => {
+  await check(entries, fc.nat(), fc.integer({ min: 0, max: 255 }), (list, choice, change) => {
     const whole = encodeCosm(sealed(cosmOf(list), { status: "closed" }));
     const start = whole.indexOf("\n");
     const changed = Buffer.from(whole);
@@ -73,15 +73,15 @@ test("a sealed file that is cut, or changed after its header, is refused or read
   });
 });
 
-test("a BOM, CRLF, blank lines and entries from a later release change nothing", () => {
-  check(entries, (list) => {
+test("a BOM, CRLF, blank lines and entries from a later release change nothing", async () => {
+  await check(entries, (list) => {
     const plain = `${encodeCosm(cosmOf(list))}\n{"type":"from-the-future"}\n`;
     expect(read(Buffer.from(`\ufeff${plain.replaceAll("\n", "\r\n")}`))).toEqual(list);
   });
 });
 
-test("any name becomes one folder", () => {
-  check(fc.oneof(text, fc.constantFrom(".", "..", "a/../b", "é".repeat(300))), (name) => {
+test("any name becomes one folder", async () => {
+  await check(fc.oneof(text, fc.constantFrom(".", "..", "a/../b", "é".repeat(300))), (name) => {
     expect(isSegment(toSegment(name)) && Buffer.byteLength(toSegment(name)) <= 200).toBe(true);
   });
 });

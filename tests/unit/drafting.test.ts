@@ -1,5 +1,5 @@
 // The drafter, from recordings written by hand. What a draft means is read from the widget that it loads as.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { draftWidget } from "../../host/widgets/teaching/draft.ts";
 import { formatPath } from "../../shared/locate/path.ts";
@@ -88,7 +88,7 @@ test("whatever a page or a person wrote comes back from the draft as the same te
     "</script>",
   );
   const text = fc.array(piece, { minLength: 1, maxLength: 8 }).map((pieces) => pieces.join(""));
-  const property = fc.asyncProperty(text, text, async (label, typed) => {
+  const property = fc.property(text, text, async (label, typed) => {
     fc.pre(normalize(label) !== "" && !/\{x\}/.test(label + typed));
     const target = formatPath([{ role: "textbox", name: normalize(label) }]);
     const { source, transition } = await draft([type(target, typed), type('textbox"Other"', "zz9")], { x: "zz9" });

@@ -1,5 +1,5 @@
 import { applyPatch } from "diff";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { unifiedDiff } from "../../host/files/diff.ts";
 import { findMatches, replaceMatches } from "../../host/files/replace.ts";
@@ -11,7 +11,7 @@ const asDos = (text) => text.replaceAll("\n", "\r\n");
 const diffOf = (before, after) =>
   unifiedDiff({ path: "/f", before: Buffer.from(before), after: Buffer.from(after) }, (text) => text);
 
-test("an edit of a CRLF file is the edit of its LF twin, with CRLF endings", () => {
+test("an edit of a CRLF file is the edit of its LF twin, with CRLF endings", async () => {
   const units = ["a", "é", "\n", "$&"];
   const wantedTexts = fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 3 });
   const property = fc.property(textOf(units), wantedTexts, textOf(units), (start, wanted, replacement) => {
@@ -20,7 +20,7 @@ test("an edit of a CRLF file is the edit of its LF twin, with CRLF endings", () 
     expect(edit(text, wanted, replacement)).toBe(edited);
     expect(edit(asDos(text), wanted, replacement)).toBe(asDos(edited));
   });
-  fc.assert(property, { seed: 7, numRuns: 3000 });
+  await fc.assert(property, { seed: 7, numRuns: 3000 });
 });
 
 test("a file with both endings keeps each line's own", () => {
@@ -31,12 +31,12 @@ test("spelling out the carriage return converts endings", () => {
   expect(edit("a\r\nb\r\n", "\r\n", "\n")).toBe("a\nb\n");
 });
 
-test("a diff, applied to the old text, gives the new", () => {
+test("a diff, applied to the old text, gives the new", async () => {
   const texts = textOf(["a", "b", "\n"]);
   const property = fc.property(texts, texts, (before, after) => {
     expect(applyPatch(before, diffOf(before, after))).toBe(after);
   });
-  fc.assert(property, { seed: 7, numRuns: 1000 });
+  await fc.assert(property, { seed: 7, numRuns: 1000 });
 });
 
 test("a rewrite too large to minimise still gives a true diff", () => {

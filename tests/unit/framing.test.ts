@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { encodeFrame, frameReader } from "../../host/bridge/native-stream.ts";
 import { permissionError } from "../../shared/protocol/errors.ts";
@@ -10,7 +10,7 @@ const longText = fc
   .tuple(fc.string({ maxLength: 3 }), fc.constantFrom("a", "𠮷", "\u0001", '"', "é\u2028"), fc.nat(400_000))
   .map(([start, unit, count]) => start + unit.repeat(count));
 
-test("any texts, interleaved and cut at any bytes, arrive whole and in frames that Chrome accepts", () => {
+test("any texts, interleaved and cut at any bytes, arrive whole and in frames that Chrome accepts", async () => {
   const cuts = fc.array(fc.integer({ min: 1, max: 200_000 }), { minLength: 1 }).map((sizes) => [...sizes, 65_536]);
   const property = fc.property(fc.array(longText, { minLength: 1, maxLength: 3 }), cuts, (texts, sizes) => {
     const perLink = texts.map((text, link) => [...toFrames(link, text)]);
@@ -32,7 +32,7 @@ test("any texts, interleaved and cut at any bytes, arrive whole and in frames th
     }
     expect(texts.every((text, link) => received[link] === text)).toBe(true);
   });
-  fc.assert(property, seeded);
+  await fc.assert(property, seeded);
 });
 
 test("a message past the limit is refused at both ends", () => {
@@ -96,7 +96,7 @@ test("a peer lives through any malformed message", async () => {
     },
     { requiredKeys: [] },
   );
-  for (const message of fc.sample(fc.oneof(fc.jsonValue(), almost), { ...seeded, numRuns: 500 }))
+  for (const message of await fc.sample(fc.oneof(fc.jsonValue(), almost), { ...seeded, numRuns: 500 }))
     server.receive(message);
   await new Promise((resolve) => setTimeout(resolve));
   expect(await client.request("echo", { still: "here" })).toEqual({ still: "here" });

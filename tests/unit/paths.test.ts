@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatPath, isUid, looksLikePath, parsePath } from "../../shared/locate/path.ts";
 import { ROLES } from "../../shared/locate/roles.ts";
@@ -29,14 +29,14 @@ describe("the path grammar", () => {
     ]);
   });
 
-  test("whatever is written parses back to the same segments", () => {
+  test("whatever is written parses back to the same segments", async () => {
     const roundTrip = fc.property(fc.array(segment, { minLength: 1, maxLength: 5 }), (segments) => {
       expect(parsePath(formatPath(segments))).toEqual(segments);
     });
-    fc.assert(roundTrip, SEEDED);
+    await fc.assert(roundTrip, SEEDED);
   });
 
-  test("any text either parses, or is refused at one of its characters", () => {
+  test("any text either parses, or is refused at one of its characters", async () => {
     const pieces = fc.string({ unit: fc.constantFrom("row", "@", "#", '"', "\\", "/", "[", "]", "1", " ", "é") });
     const refusal = fc.property(pieces, (text) => {
       const fault = faultIn(text);
@@ -44,7 +44,7 @@ describe("the path grammar", () => {
       expect(fault.code).toBe("invalid_argument");
       expect(Number(/character (\d+)/.exec(fault.message)[1])).toBeLessThanOrEqual(text.length + 1);
     });
-    fc.assert(refusal, SEEDED);
+    await fc.assert(refusal, SEEDED);
   });
 
   test.each([

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   isBlankMask,
@@ -53,8 +53,8 @@ test.each([
   expect(isFaithful(typed, shown)).toBe(false);
 });
 
-test("losing any one letter or digit is noticed", () => {
-  fc.assert(
+test("losing any one letter or digit is noticed", async () => {
+  await fc.assert(
     fc.property(fc.stringMatching(/^[a-z1-9][a-z1-9 .@-]{0,20}$/), fc.nat(), (text, pick) => {
       const places = Array.from(text.matchAll(/\w/g), ({ index }) => index);
       const lost = places[pick % places.length];

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MAX_SECRETS, SecretBook } from "../../shared/secrets/book.ts";
 import { placeholderOf } from "../../shared/secrets/placeholder.ts";
@@ -86,9 +86,9 @@ describe("a known value", () => {
     expect(knowing(TOKEN).hide(image)).toBe(image);
   });
 
-  test("never survives, whatever stands around it, and redacting twice changes nothing", () => {
+  test("never survives, whatever stands around it, and redacting twice changes nothing", async () => {
     const secrets = fc.array(fc.stringMatching(/^[!-~]{6,30}7Q$/), { minLength: 1, maxLength: 4 });
-    fc.assert(
+    await fc.assert(
       fc.property(secrets, fc.string(), (values, filler) => {
         const book = new SecretBook();
         for (const value of values) book.add(value, "s");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { likeScorer, penalized } from "../../shared/locate/score.ts";
 import { clip, normalize } from "../../shared/locate/text.ts";
@@ -35,20 +35,20 @@ describe("the ladder", () => {
     expect(likeScorer("delete")("")).toBeUndefined();
   });
 
-  test("any name matches itself exactly, and any score is a whole number up to 100", () => {
+  test("any name matches itself exactly, and any score is a whole number up to 100", async () => {
     const property = fc.property(anyText.filter(normalize), anyText, (like, other) => {
       expect(likeScorer(like)(normalize(like))).toEqual({ score: 100, whole: true });
       const { score } = likeScorer(like)(normalize(other)) ?? { score: 1 };
       expect(Number.isInteger(score) && score >= 1 && score <= 100).toBe(true);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
-  test("a word that has grown is never whole", () => {
+  test("a word that has grown is never whole", async () => {
     const property = fc.property(word, word, fc.constantFrom("", "-", "_", "."), (like, more, joint) => {
       for (const name of [like + joint + more, more + joint + like]) expect(likeScorer(like)(name).whole).toBe(false);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   test("being disabled or out of view costs a share", () => {
@@ -66,7 +66,7 @@ describe("the verdict", () => {
     expect(verdict([match(70), match(90)], 0.2).winner.score).toBe(90);
   });
 
-  test("a winner is live, whole and clear, in whatever order the matches come", () => {
+  test("a winner is live, whole and clear, in whatever order the matches come", async () => {
     const flag = fc.boolean();
     const any = fc.record({
       score: fc.integer({ min: 1, max: 100 }),
@@ -88,7 +88,7 @@ describe("the verdict", () => {
         for (const rival of rivals) expect(winner.score - rival.score).toBeGreaterThanOrEqual(margin);
       },
     );
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 
   test("a dialog's title is not pressed in place of the button behind it", () => {
@@ -98,17 +98,17 @@ describe("the verdict", () => {
 });
 
 describe("text", () => {
-  test("normalising twice changes nothing", () => {
+  test("normalising twice changes nothing", async () => {
     const tricky = fc.string({ unit: fc.constantFrom("e", "\u0301", "\u200b", "\u00ad", " ", "\u00a0", "\n", "é") });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.oneof(anyText, tricky), (text) => normalize(normalize(text)) === normalize(text)),
       SEEDED,
     );
   });
 
-  test("a cut never splits a character, or a run that may be a secret", () => {
+  test("a cut never splits a character, or a run that may be a secret", async () => {
     expect(clip("key ghp_0123456789abcdef", 10)).toBe("key…");
-    fc.assert(
+    await fc.assert(
       fc.property(anyText, fc.nat(50), (text, limit) => clip(text, limit).isWellFormed()),
       SEEDED,
     );

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parsePath } from "../../shared/locate/path.ts";
 import { checkWidget } from "../../shared/widget/check.ts";
@@ -72,18 +72,18 @@ describe("substitution", () => {
     .string({ unit: fc.constantFrom(...'"\\/$&[]#@{} é\nab'), minLength: 1 })
     .filter((each) => !!each.trim());
 
-  test("any argument stays one name in a path, and itself in a value", () => {
+  test("any argument stays one name in a path, and itself in a value", async () => {
     const step = stepOf(Step("type_text", 'row"$a"/textbox', { text: "$a-$b" }), { a: "str", b: "str" });
     const staysText = fc.property(text, (a) => {
       const { input } = fillStep(step, { a, b: "$a" }, ORIGIN);
       expect(parsePath(input.target)).toEqual([{ role: "row", name: a }, { role: "textbox" }]);
       expect(input.text).toBe(`${a}-$a`);
     });
-    fc.assert(staysText, { seed: 5 });
+    await fc.assert(staysText, { seed: 5 });
   });
 
-  test("any text has a template that gives it back", () => {
-    fc.assert(
+  test("any text has a template that gives it back", async () => {
+    await fc.assert(
       fc.property(text, (each) => fillText(literal(each), {}) === each),
       { seed: 5 },
     );

@@ -6,15 +6,8 @@ import { installLayout } from "../install/layout.ts";
 import { markFailed, type OutputOptions, printResult } from "../output.ts";
 import { checkPage, checkShell } from "./agent-checks.ts";
 import { checkBridge, checkWorker } from "./browser-checks.ts";
-import { broken, type Check, type Finding } from "./finding.ts";
-import {
-  checkConfig,
-  checkExtensionFiles,
-  checkHome,
-  checkLauncher,
-  checkNode,
-  checkRegistration,
-} from "./install-checks.ts";
+import { broken, type Check, type Finding, ok } from "./finding.ts";
+import { checkConfig, checkExtensionFiles, checkHome, checkLauncher, checkRegistration } from "./install-checks.ts";
 
 export interface DoctorOptions extends OutputOptions {
   page?: boolean;
@@ -23,7 +16,7 @@ export interface DoctorOptions extends OutputOptions {
 function checksFor(home: string, { page }: DoctorOptions): Check[] {
   const layout = installLayout(home, process.platform);
   return [
-    { link: "node", run: checkNode },
+    { link: "node", run: () => ok(process.version) },
     { link: "shell", run: checkShell },
     { link: "home", run: () => checkHome(home) },
     { link: "config", run: () => checkConfig(home) },

@@ -1,8 +1,7 @@
-// The links that lie on disk: Node, the home, and all that `widgeon install` wrote.
+// The links that lie on disk: the home, and all that `widgeon install` wrote.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import project from "../../../package.json" with { type: "json" };
 import { messageOf } from "../../../shared/protocol/errors.ts";
 import { configPath, readConfig } from "../../local/config.ts";
 import { quoteForShell } from "../../local/quote-for-shell.ts";
@@ -15,12 +14,6 @@ import { addressOf, inspect } from "../install/registration.ts";
 import { broken, type Finding, ok, warning } from "./finding.ts";
 
 const LAUNCH_TIMEOUT_MS = 15_000;
-
-export function checkNode(): Finding {
-  const least = project.engines.node.replace(">=", "");
-  const isOld = process.versions.node.localeCompare(least, "en", { numeric: true }) < 0;
-  return isOld ? broken(process.version, `Install Node ${least} or later.`) : ok(process.version);
-}
 
 export function checkHome(home: string): Finding {
   const stats = fs.statSync(home, { throwIfNoEntry: false });

@@ -11,7 +11,7 @@ import { readPairs } from "./arguments.ts";
 function requireWritable(file: string): void {
   try {
     fs.accessSync(path.dirname(file), fs.constants.W_OK);
-    if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
+    if (fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
   } catch (error) {
     throw argumentError(`A secret cannot be saved to ${file}: ${messageOf(error)}. Nothing was run.`);
   }
