@@ -6,7 +6,7 @@ import type { NumberedEntry } from "./locate/numbered.ts";
 export interface Memory {
   /** The named ancestors and the element itself, as a path. */
   description: string;
-  /** The same without the names that headings lend, which move when a page is rearranged. */
+  /** The same without the names that headings and nearby text lend, which move when a page is rearranged. */
   kinship: string;
   /** The text around it, which tells twins apart. */
   context: string;

@@ -136,6 +136,15 @@ describe("uids", () => {
     expect(await stage.read(uid)).toBe("stale");
   });
 
+  test("a field that is named by the text beside it does not pass its uid to a newcomer in its place", async () => {
+    await stage.show("<div><span>Amount</span><input></div>");
+    const uid = await uidOf('textbox"Amount"');
+    await stage.redraw("<div><span>Amount</span><input></div>");
+    expect(await stage.read(uid)).toBe('textbox"Amount"');
+    await stage.redraw("<div><span>Amount</span><input><input></div>");
+    expect(await stage.read(uid)).toBe("stale");
+  });
+
   test("a count that changes beside a button leaves its uid alone", async () => {
     await stage.show(divRows(["3 items"]));
     const uid = await uidOf("button");

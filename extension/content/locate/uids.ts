@@ -4,7 +4,7 @@ import { formatPath, parsePath } from "../../../shared/locate/path.ts";
 import { type Memory, state } from "../shared-state.ts";
 import { closest } from "../tree/composed.ts";
 import { perLook } from "../tree/look.ts";
-import { isLabelled, rowNameOf } from "../tree/names.ts";
+import { isLabelled, isNamedFromBeside, rowNameOf } from "../tree/names.ts";
 import { isRow } from "../tree/roles.ts";
 import { isLoneRow } from "../tree/rows.ts";
 import { flatText } from "../tree/text.ts";
@@ -39,9 +39,9 @@ const memories = perLook((): Map<string, Memory> => {
   return state.memories;
 });
 
-function describe(element: Element, counts: (step: Step) => boolean): string {
+function describe(element: Element, counts: (step: Step) => boolean, own = segmentOf(element)): string {
   const named = stepsTo(element).filter((step) => (step.segment.name ?? step.segment.testId) && counts(step));
-  return formatPath([...named.slice(-MAX_STEPS).map(({ segment }) => segment), segmentOf(element)]);
+  return formatPath([...named.slice(-MAX_STEPS).map(({ segment }) => segment), own]);
 }
 
 const descriptionOf = perLook((element: Element): string => describe(element, () => true));
@@ -49,7 +49,8 @@ const descriptionOf = perLook((element: Element): string => describe(element, ()
 /** Whether an outer block counts as a row turns on its siblings, so only the innermost row is relied on. */
 const kinshipOf = perLook((element: Element): string => {
   const row = stepsTo(element).findLast((step) => isRow(step.element))?.element;
-  return describe(element, (step) => !!step.segment.testId || step.element === row || isLabelled(step.element));
+  const counts = (step: Step): boolean => !!step.segment.testId || step.element === row || isLabelled(step.element);
+  return describe(element, counts, isNamedFromBeside(element) ? { role: segmentOf(element).role } : undefined);
 });
 
 /** The text of an element's row, or of the smallest thing that says more than it does. */

@@ -85,6 +85,14 @@ function placeholderOf(field: Element): string {
   );
 }
 
+/** Such a name passes to whichever field comes to stand by that text. */
+export function isNamedFromBeside(element: Element): boolean {
+  const role = roleOf(element) ?? "";
+  return (
+    FIELD_ROLES.has(role) && !(accessibleName(element, role) || placeholderOf(element)) && !!adjacentLabel(element)
+  );
+}
+
 function namingCell(row: Element): Element {
   const cells = childElementsOf(row).filter((cell) => CELL_ROLES.has(declaredRoleOf(cell) ?? "") && leadOf(cell));
   return cells.find((cell) => declaredRoleOf(cell) === "rowheader") ?? cells[0] ?? row;
