@@ -1,8 +1,9 @@
 // Waiting for the page to change. Nothing here outlives the wait, so an idle page is not watched.
-import { askForFrames } from "./drawing.ts";
+import { lateScriptsRun } from "./late-scripts.ts";
 import { heldTasksRun } from "./queued-tasks.ts";
 import { allRoots } from "./tree/composed.ts";
 import { look } from "./tree/look.ts";
+import { until } from "./until.ts";
 
 /** Changes that come with no mutation. */
 const EVENTS = ["transitionend", "animationend", "toggle", "scroll", "load", "change", "pointerover", "focusin"];
@@ -14,26 +15,6 @@ export const ANY_CHANGE: MutationObserverInit = {
   attributes: true,
   characterData: true,
 };
-
-function until(
-  signal: AbortSignal,
-  maxMs: number,
-  watch: (done: () => void, over: AbortSignal) => void,
-): Promise<boolean> {
-  signal.throwIfAborted();
-  askForFrames();
-  return new Promise((resolve) => {
-    const over = new AbortController();
-    const timer = setTimeout(() => finish(false), maxMs);
-    function finish(happened: boolean): void {
-      clearTimeout(timer);
-      over.abort();
-      resolve(happened);
-    }
-    signal.addEventListener("abort", () => finish(false), { signal: over.signal });
-    watch(() => finish(true), over.signal);
-  });
-}
 
 /** True at the next change, or false after `maxMs` or on abort. */
 export function nextChange(signal: AbortSignal, maxMs: number): Promise<boolean> {
@@ -63,8 +44,9 @@ export async function documentParsed(signal: AbortSignal): Promise<void> {
 }
 
 /** Comes before any look for a target. */
-export async function pageReady(signal: AbortSignal): Promise<void> {
+export async function pageReady(signal: AbortSignal, { forInput = false } = {}): Promise<void> {
   await documentParsed(signal);
+  if (forInput) await lateScriptsRun(signal);
   await heldTasksRun();
   signal.throwIfAborted();
 }

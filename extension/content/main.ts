@@ -1,5 +1,6 @@
 // The script that every page gets before its first action or search.
 import { inputElementHandlers, inputHandlers } from "./act/handlers.ts";
+import { watchLateScripts } from "./late-scripts.ts";
 import { locateHandlers } from "./locate/handlers.ts";
 import { offer } from "./methods.ts";
 import { connect } from "./port.ts";
@@ -8,4 +9,5 @@ import { widgetPageHandlers } from "./widgets/handlers.ts";
 
 offer({ ...inputHandlers, ...locateHandlers, ...widgetPageHandlers }, inputElementHandlers);
 watchPasswords();
+watchLateScripts();
 connect();

@@ -20,7 +20,7 @@ const pageHandlers: Handlers<RareInputRequests> = {
   scroll_page: ({ pages }, signal) => pageReady(signal).then(() => scrollPages(pages)),
   drag_begins: () => present.found && watchDrag(present.found.element),
   drag_ended: dragEnded,
-  by_css: onceParsed(byCss),
+  by_css: (params, signal) => pageReady(signal, { forInput: true }).then(() => look(() => byCss(params))),
   use_css_match: useMatch,
   count_css: onceParsed(({ selector }) => visibleMatchesOf(selector).length),
 };

@@ -1,5 +1,6 @@
 // Creating and deleting a token on a real Gitea, each taught by an agent and by a person, and replayed unedited.
 import { beforeAll, describe, expect, test } from "vitest";
+import { expectAllOk } from "../support/acting.ts";
 import { type Rig, startAll } from "../support/rig.ts";
 import { startTeaching } from "../support/teacher.ts";
 import { saveWidget } from "../support/widgets.ts";
@@ -18,7 +19,8 @@ async function setTokens(names: string[]) {
 async function byAgent(widget: string, actions: string) {
   await rig.drive(page);
   const request = JSON.stringify({ transition: "run", params: { name: "taught" } });
-  const source = await rig.run(`${actions}; await api.drain(); return api.draft_widget(${request})`);
+  await expectAllOk(rig, actions);
+  const source = await rig.run(`return api.draft_widget(${request})`);
   saveWidget(rig.home, `${widget}.ts`, source);
   return source;
 }

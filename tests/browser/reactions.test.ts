@@ -167,3 +167,28 @@ test("an alert is reported however much changed before it", () =>
     record: { outcome: "ok", alert: "Could not save" },
     holds: ["$$('.busy').length", 1000],
   }));
+
+describe("code that a page fetches once it is parsed", () => {
+  const lateCode = (name: string) => `<button>Add</button><img src="/never.png"><script>
+    addEventListener("DOMContentLoaded", () =>
+      document.head.append(Object.assign(document.createElement("script"), { src: "/${name}.js" })))</script>`;
+  beforeAll(() => {
+    const code = `$("button").onclick = () => log.push("added")`;
+    rig.routes["/late.js"] = (_request, response) => setTimeout(() => response.end(code), 600);
+    rig.routes["/never.js"] = rig.routes["/never.png"] = () => {};
+  });
+
+  test.each([
+    `api.click("button")`,
+    `api.press("Enter", { target: "button" })`,
+    `api.dom_click("button")`,
+    `api.reload(); api.click("button")`,
+  ])("has run before %s", (steps) => play(rig, { page: lateCode("late"), steps, holds: ["log", ["added"]] }));
+
+  test("is given up on if it never comes", () =>
+    play(rig, {
+      page: lateCode("never"),
+      steps: `api.click("button")`,
+      holds: ["document.readyState", "interactive"],
+    }));
+});

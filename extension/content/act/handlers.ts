@@ -34,7 +34,7 @@ export const inputHandlers: Handlers<InputRequests> = {
   },
   held_tasks: () => heldTasksRun().then(() => null),
   expect_key: async (params, signal) => {
-    await pageReady(signal);
+    await pageReady(signal, { forInput: true });
     return (await firstFrame()) ? expectKey(params) : { frames: [], obstacle: UNDRAWN };
   },
   toggled,

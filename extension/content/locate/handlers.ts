@@ -30,7 +30,7 @@ function findNow(query: Query, chosen?: Pick<Ref, "uid" | "path">): Located | un
 
 export const locateHandlers: Handlers<LocateRequests> = {
   on_target: async ({ query, method, params, chosen }, signal) => {
-    await pageReady(signal);
+    await pageReady(signal, query);
     const found = (!chosen && foundAhead(query)) || look(() => findNow(query, chosen));
     return found ? { result: await runElementMethod(method, params, { ...found, signal }) } : null;
   },
