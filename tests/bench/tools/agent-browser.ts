@@ -9,12 +9,13 @@ import { offlineBrowser, type Program, peerEnvironment } from "./launching.ts";
 import { type AgentTool, idIn, type Step, type Target } from "./tool.ts";
 
 const PACKAGE = path.join(PEERS, "agent-browser");
+const BUILDS = path.join(PEERS, "@agent-browser");
 const REF = /ref=(e\d+)/;
 
 export function agentBrowserServer(): Program {
-  const command = path.join(PACKAGE, "bin", `agent-browser-${process.platform}-${process.arch}`);
-  // Its install script would do this, but the peers' scripts are not run.
-  fs.chmodSync(command, 0o755);
+  // npm installs only the build that suits this machine.
+  const [build] = fs.readdirSync(BUILDS);
+  const command = path.join(BUILDS, build, "bin/agent-browser");
   const env = {
     ...peerEnvironment(),
     AGENT_BROWSER_EXECUTABLE_PATH: offlineBrowser(),
