@@ -62,7 +62,9 @@ async function doUnseen(tool: AgentTool, url: string, task: Task, outcome: RegEx
   let answer = "";
   for (const { scope, steps } of task.screens(LABEL)) {
     const names = steps.flatMap(({ name, row }) => (row ? [row, name] : [name]));
-    const seen = await cheapestLook(tool, (shown) => names.every((name) => shown.includes(name)), scope);
+    const isEnough = (shown: string) =>
+      names.every((name) => shown.includes(name)) && (tool.canActOn?.(steps, shown) ?? true);
+    const seen = await cheapestLook(tool, isEnough, scope);
     answer = await tool.actOnSeen(steps, seen);
     const { loads } = steps.at(-1);
     // Waiting for the next page is free.

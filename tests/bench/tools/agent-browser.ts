@@ -88,6 +88,7 @@ export async function startAgentBrowser(): Promise<AgentTool> {
       ...["1", "2", "4"].map((depth) => snapshot("-i", "-d", depth)),
       ...(scope ? [snapshot("-i", "-s", scope)] : []),
     ],
+    canActOn: (steps, seen) => steps.every((step) => idIn(seen, step, REF)),
     actOnSeen: (steps, seen) => batch(steps.map((step) => commandOn(`@${idIn(seen, step, REF)}`, step))),
   };
 }

@@ -46,6 +46,8 @@ export interface AgentTool extends Tool {
   looks(word: string, scope?: string): (() => Promise<string>)[];
   /** Acts as briefly as the tool allows on what the last look showed. */
   actOnSeen(steps: Step[], seen: string): Promise<string>;
+  /** For a look that may show a control's name, as that of its cell, and leave the control out. */
+  canActOn?(steps: Step[], seen: string): boolean;
 }
 
 /** The id on the target's line of a snapshot. `idPattern` captures it. */
