@@ -6,8 +6,9 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { evaluateIn } from "../../host/cli/browser/debugging-pipe.ts";
 import { launchBrowser } from "../../host/cli/browser/launch.ts";
-import { clickAt, findButton, openPanelInTab, openSidePanel, pressButton } from "../../host/cli/browser/panel.ts";
+import { clickAt, findButton, openPanelInTab, openSidePanel } from "../../host/cli/browser/panel.ts";
 import { atEnd, scratchFolder } from "./cleanup.ts";
+import { clickIfStill } from "./sure-click.ts";
 
 export const BROWSER = process.env.WIDGEON_BROWSER ?? "chromium";
 export const OFFLINE_FLAGS = [
@@ -110,6 +111,11 @@ export async function openBrowser(
     inPage: async (urlPart: string, expression: string) => evaluateIn(await connectTab(urlPart), expression),
     /** The panel's page has the `chrome` APIs too. */
     inPanel: (expression: string) => evaluateIn(panel, expression),
-    press: (label: string) => pressButton(panel, label),
+    /** Says whether the button with this text was pressed. */
+    async press(label: string) {
+      const point = await findButton(panel, label);
+      const isWanted = `(at) => at.localName === "button" && at.textContent.trim() === ${JSON.stringify(label)}`;
+      return point !== undefined && clickIfStill(panel, point, isWanted);
+    },
   };
 }

@@ -1,6 +1,7 @@
 // What a test does at the panel by hand, when the automatic person is sent away with `person.answer = null`.
 import { expect } from "vitest";
-import { clickAt, findButton } from "../../host/cli/browser/panel.ts";
+import { findButton } from "../../host/cli/browser/panel.ts";
+import { clickIfStill } from "./sure-click.ts";
 
 const PATIENCE = { timeout: 15_000, interval: 30 };
 
@@ -21,8 +22,10 @@ export function atPanel(rig) {
       const box = element?.getBoundingClientRect();
       return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     })()`;
-    await until(() => rig.inPanel(locate)).toBeTruthy();
-    await clickAt(rig.panel, await rig.inPanel(locate));
+    await until(async () => {
+      const point = await rig.inPanel(locate);
+      return point && clickIfStill(rig.panel, point, `(at) => at.matches(${JSON.stringify(selector)})`);
+    }).toBe(true);
   }
 
   async function revoke(subject: string) {
