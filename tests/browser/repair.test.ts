@@ -30,7 +30,7 @@ beforeAll(async () => {
 });
 
 test(`over ${CHANGES.length} kinds of change it never acts wrongly, and nine first suggestions in ten are right`, async () => {
-  const suggestions: { name: string; isRight: boolean; first?: string }[] = [];
+  const suggestions: { name: string; isRight: boolean; first: string }[] = [];
   for (const { name, task, script, moved, gone } of CHANGES) {
     await release(script);
     const error = await attempt(task);
@@ -45,7 +45,7 @@ test(`over ${CHANGES.length} kinds of change it never acts wrongly, and nine fir
       const meant = await api.one({ attr: { "data-truth": "${moved}" } });
       const suggested = await api.read(${JSON.stringify(first?.replaceAll("$label", "beta") ?? "main")});
       return suggested.uid === meant.uid`);
-    suggestions.push({ name, isRight, first });
+    suggestions.push({ name, isRight, first: first ?? `none, after: ${error.message}` });
   }
   const wrong = suggestions.filter(({ isRight }) => !isRight);
   expect(suggestions.length).toBeGreaterThanOrEqual(12);
