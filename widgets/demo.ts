@@ -1,15 +1,17 @@
 // The practice console that `widgeon demo` serves. It is the smallest whole example of a widget.
 import { Observation, PageState, Registry, Step, Transition } from "widgeon/widget";
 
+const FORM = 'dialog"Create token"';
+
 const createToken = Transition(
   "create_token",
   [
     // A refused name leaves the dialog open, and this closes it.
     Step("press", "Escape"),
     Step("click", 'button"Create token"'),
-    Step("clear_and_type", 'dialog"Create token"/textbox"Name"', { text: "$name" }),
-    Step("select", 'dialog"Create token"/combobox"Expiry"', { label: "$expiry" }),
-    Step("click", 'dialog"Create token"/button"Create"'),
+    Step("clear_and_type", `${FORM}/textbox"Name"`, { text: "$name" }),
+    Step("select", `${FORM}/combobox"Expiry"`, { label: "$expiry" }),
+    Step("click", `${FORM}/button"Create"`),
     Step("extract_secret", "#new-token", { name: "token" }),
   ],
   {
